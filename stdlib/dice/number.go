@@ -2,7 +2,7 @@ package dice
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -14,7 +14,9 @@ type Number struct {
 	Rat *big.Rat
 }
 
-var errZeroDivisor = errors.New("these dice divide by a roll that can come to zero")
+func zeroDivisor(divisor *Dice) error {
+	return fmt.Errorf("%s can come to zero, and nothing can be divided by zero", divisor)
+}
 
 func fromRat(r *big.Rat) Number {
 	if r.IsInt() && r.Num().IsInt64() {

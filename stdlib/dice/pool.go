@@ -85,6 +85,12 @@ func (p *pool) counts() bool { return p.success.set() || p.failure.set() }
 // grows reports whether explosions add dice to the pool.
 func (p *pool) grows() bool { return p.explode.set() && !p.compound }
 
+// selects reports whether any dice can be dropped.
+func (p *pool) selects() bool {
+	from, to := p.window(p.count)
+	return to-from < p.count || p.grows() && len(p.selections) > 0
+}
+
 // plain reports whether the total is just the sum of the faces.
 func (p *pool) plain() bool {
 	return len(p.selections) == 0 && !p.reroll.set() && !p.explode.set() && !p.least.set && !p.most.set && !p.counts()
