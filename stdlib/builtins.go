@@ -1,0 +1,58 @@
+package stdlib
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// Builtin is a function that every rule may call.
+type Builtin struct {
+	Name string
+	// Doc is one sentence for people who write rules.
+	Doc    string
+	Params []string
+	// Defaults are the values of the last parameters when they are left out.
+	Defaults []Value
+	// Variadic functions take one list, or two or more values.
+	Variadic bool
+	// Numeric functions take numbers, so the engine first rolls any dice
+	// that are written in place.
+	Numeric bool
+	// Call gets a value for every parameter. It neither keeps nor changes args.
+	Call func(args []Value) (Value, error)
+}
+
+// Builtins lists the built-in functions that need no engine.
+var Builtins = slices.Concat(numberBuiltins, listBuiltins, lookupBuiltins, textBuiltins, diceBuiltins)
+
+func params(names string) []string { return strings.Fields(names) }
+
+// wholeFor reads a whole-number argument. One too large for an int is given
+// as the nearest int, which is past every limit.
+func wholeFor(function, what string, v Value) (int, error) {
+	if n, ok := v.(int); ok {
+		return n, nil
+	}
+	if !isWhole(v) {
+		return 0, needsNumber(function, "a whole number of "+what, v)
+	}
+	return signOf(v) * math.MaxInt, nil
+}
+
+// countFor is wholeFor for an argument that cannot be negative.
+func countFor(function, what string, v Value) (int, error) {
+	n, err := wholeFor(function, what, v)
+	if n < 0 {
+		return 0, needs(function, "0 or more "+what, v)
+	}
+	return n, err
+}
+
+func textFor(function string, v Value) (string, error) {
+	text, ok := AsText(v)
+	if !ok {
+		return "", needs(function, "text", v)
+	}
+	return text, nil
+}
