@@ -85,7 +85,7 @@ func character(text string, key Value) (Value, error) {
 		text = text[width:]
 	}
 	_, width := utf8.DecodeRuneInString(text)
-	return text[:width], nil
+	return strings.Clone(text[:width]), nil
 }
 
 // offset turns a position counted from 1 into one counted from 0.

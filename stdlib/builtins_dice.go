@@ -67,10 +67,14 @@ func bound(name string, upper bool) func([]Value) (Value, error) {
 			return nil, e
 		}
 		low, high, open, err := d.Bounds()
+		var below, above bool
+		if open {
+			below, above, err = d.OpenEnds()
+		}
 		switch {
 		case err != nil:
 			return nil, err
-		case open && upper:
+		case upper && above || !upper && below:
 			return nil, fault("%s has no %s total, because it can explode without end", brief(d), name)
 		case upper:
 			return FromTotal(high), nil

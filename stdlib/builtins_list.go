@@ -110,6 +110,9 @@ func cutter(name string, front bool) func([]Value) (Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(items) < s.length/2 {
+			items = slices.Clone(items) // so that a short part does not keep a long list in memory
+		}
 		return listValue(items)
 	}
 }

@@ -68,7 +68,7 @@ func callSplit(args []Value) (Value, error) {
 	var pieces []Value
 	if text != "" {
 		for piece := range strings.SplitSeq(text, between) {
-			pieces = append(pieces, piece)
+			pieces = append(pieces, strings.Clone(piece))
 		}
 	}
 	return listValue(pieces)
