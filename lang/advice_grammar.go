@@ -1,0 +1,276 @@
+package lang
+
+// When the grammar stops, all it knows is the token it stopped at and what it wanted next. The advice here
+// looks at the tokens around that place for a likely mistake, and otherwise puts what was wanted in plain words.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/alecthomas/participle/v2"
+)
+
+// stop is the place at which the grammar stopped.
+type stop struct {
+	*builder
+	wanted           string // the start of what the grammar wanted, in its own notation
+	found, last      token
+	lead             string // the keyword of the line, or the kind of its first token
+	ended, lastLeads bool   // found is no token but the end of a line; last is the first token of the line
+}
+
+// failGrammar reports the parser's error, and returns the index of the token at which it stopped.
+func (b *builder) failGrammar(err error) int {
+	var unexpected *participle.UnexpectedTokenError
+	if !errors.As(err, &unexpected) {
+		b.fail(b.src.span(b.tokens[0]), "this has more than a million parts, which is the limit", "")
+		return len(b.tokens)
+	}
+	at := unexpected.Unexpected.Pos.Offset
+	s := stop{builder: b, ended: at == len(b.tokens) || b.tokens[at].kind == kindEnd}
+	_, s.wanted, _ = strings.Cut(unexpected.Message(), "(expected ")
+	s.wanted = strings.TrimLeft(s.wanted, "(")
+	if i := slices.IndexFunc(b.tokens[at:], func(t token) bool { return !t.unwritten() }); i >= 0 && !s.ended {
+		s.found = b.tokens[at+i]
+	}
+	words := 0
+	for _, t := range slices.Backward(b.tokens[:at]) {
+		if words > 0 && (t.kind == kindEnd || t.kind == kindBlock) {
+			break
+		}
+		if !t.unwritten() && t.class != classHidden && (t.class != classModifier || words == 0) {
+			if words++; words == 1 {
+				s.last = t
+			}
+			s.lead = t.kind
+		}
+	}
+	s.lastLeads = words == 1
+	if at > 0 && (b.tokens[at-1].kind == kindEnd || b.tokens[at-1].kind == kindBlock) {
+		s.last, s.lead = token{}, ""
+	}
+	if !s.likelyMistake() {
+		s.missing()
+	}
+	return at
+}
+
+func (s *stop) written(t token) string { return shorten(s.src.span(t).Written()) }
+
+func (s *stop) wants(starts ...string) bool { return prefixLength(s.wanted, starts...) > 0 }
+
+func (s *stop) wantsValue() bool {
+	return s.wants("Formula", "<atom> | ", "Guarded", "If", "Require", `"require"`)
+}
+
+func (s *stop) wantsName() bool {
+	return !s.wantsValue() && s.wants("<atom>", "Let", "Loop", "For", "Rule", "Slot", "Table", "Sheet", "Named")
+}
+
+var elseIfSpellings = []string{"elif", "elsif", "elseif"}
+
+// likelyMistake reports whether it found, and reported, a mistake that has advice of its own.
+func (s *stop) likelyMistake() bool {
+	found, last := s.src.span(s.found), s.src.span(s.last)
+	lastWord, foundWord := s.written(s.last), s.written(s.found)
+	afterWord := s.last.kind == kindName && !s.ended && !s.found.newline
+	switch {
+	case slices.Contains(elseIfSpellings, foundWord):
+		s.fail(found, foundWord+" is not used in this language", "write else if")
+	case afterWord && slices.Contains(elseIfSpellings, lastWord):
+		s.fail(last, lastWord+" is not used in this language", "write else if")
+	case afterWord && !s.lastLeads && (lastWord == "let" || lastWord == "return" || lastWord == "say" || lastWord == "while"):
+		s.fail(last, lastWord+" is a statement, and cannot stand in a formula", "a rule is one formula; for several steps, write a procedure")
+	case s.wantsName() && !s.ended && slices.Contains(reservedWords, foundWord):
+		s.failName(s.found)
+	case s.wantsName() || s.wantsValue():
+		return false
+	case s.found.kind == "==" && s.wants(`"="`):
+		s.fail(found, "a value is given with a single =", "write =")
+	case s.found.kind == "=" && !s.wants(`"in"`) && s.last.kind != "":
+		s.failMark(s.found)
+	case s.found.kind == "then" && s.wants("Block"):
+		s.fail(found, "an if that starts a statement takes braces, not then", "write if … { … }, or return if … then … else …")
+	case s.found.kind == kindBlock && s.wants(`"then"`):
+		s.fail(found, "an if within a formula takes then and else, not braces", "write if … then … else …")
+	case s.found.kind == ":" && s.wants(`"="`):
+		s.fail(found, "a value is given with = here, not with a colon", "write =")
+	case s.found.kind == "," && s.wants(`"in"`):
+		s.fail(found, "several names after for go in square brackets", "write for [a, b] in …")
+	case s.found.kind == kindRows:
+		s.fail(Span{s.src, found.Start, found.Start + 1}, "a row can only stand inside a table's braces", "")
+	case s.last.kind == "" && s.found.class == classOperator:
+		s.fail(found, "a formula cannot start with "+foundWord, "to continue the line above, end that line with "+foundWord)
+	case s.lead == "create" && s.wants("Named"):
+		return false
+	case afterWord && s.lastLeads && s.wants(`"}"`) && closest(lastWord, lineWords) != "":
+		s.fail(last, fmt.Sprintf("no line starts with the word %q", lastWord), "did you mean "+closest(lastWord, lineWords)+"?")
+	case afterWord && s.found.kind == kindName:
+		s.twoWords(last, found)
+	default:
+		return false
+	}
+	return true
+}
+
+var lineWords = slices.Concat(statementWords, []string{"input", "column", "replace", "remove", "if", "for"})
+
+func (s *stop) twoWords(last, found Span) {
+	first, second := s.written(s.last), s.written(s.found)
+	lower := strings.ToLower(second)
+	switch {
+	case slices.Contains(reservedWords, lower):
+		s.fail(found, second+" is written in small letters", "write "+lower)
+	case slices.Contains(reservedWords, strings.ToLower(first)):
+		s.fail(last, first+" is written in small letters", "write "+strings.ToLower(first))
+	case s.wants(`"then"`, `"else"`, `"in"`) || s.wants("Block") && s.lead != "sheet":
+		s.missing()
+	default:
+		s.fail(last.To(found), "a name cannot have a space in it",
+			fmt.Sprintf("write %s_%s, or put text in quotes, or add the missing operator or comma", first, second))
+	}
+}
+
+// missing says what the grammar wanted.
+func (s *stop) missing() {
+	what, hint := "", ""
+	switch {
+	case s.lead == "create" && s.wantsName():
+		what, hint = "a name", "write the kind of sheet and then the name, as in create Sheet Name { … }"
+	case s.wantsName() && (s.lead == "example" || s.lead == "gauge"):
+		what = "a title in quotes"
+	case s.wantsName() && s.last.kind == "from":
+		what = "a file's name in quotes"
+	case s.wantsName():
+		what = "a name"
+	case s.last.kind == ".":
+		what = "a field's name"
+	case s.wantsValue():
+		what = "a value"
+	case s.wants(`"then"`):
+		what, hint = "then", "write if … then … else …"
+	case s.wants(`"else"`):
+		what, hint = "else", "an if within a formula needs a value for both cases: if … then … else …"
+	case s.wants(`"in"`):
+		what, hint = "in", "write for name in …"
+	case s.wants("Block") || s.wants(`"="`) && slices.Contains([]string{"procedure", "example", "create", kindAmendStored}, s.lead):
+		what = "a {"
+	case s.wants(`"="`):
+		what = "an ="
+	case s.found.kind == "else" || s.found.kind == kindElseIf || s.found.kind == "then":
+		s.fail(s.src.span(s.found), "this "+s.written(s.found)+" has no if to belong to", "")
+		return
+	case s.wants("<close>") && (s.found.class == classAtom || s.found.class == classOpen):
+		what = "a comma or an operator"
+	case s.found.class == classAtom && s.last.kind != "}" && s.lead != "table":
+		what, hint = "an operator", "or start a new line here"
+	}
+	switch {
+	case s.found.kind == "" && what == "":
+		s.fail(s.src.span(s.last), "this line breaks off too early", "")
+	case s.found.kind == "" || s.found.newline && s.found.class == classClose && s.last.kind != "" && what != "":
+		s.fail(s.src.span(s.last), fmt.Sprintf("%s is missing after %s", quoteWord(what), s.describe(s.last)), hint)
+	case what == "":
+		s.fail(s.src.span(s.found), s.describe(s.found)+" does not belong here", "")
+	default:
+		s.fail(s.src.span(s.found), fmt.Sprintf("%s is missing before %s", quoteWord(what), s.describe(s.found)), hint)
+	}
+}
+
+func quoteWord(what string) string {
+	if strings.Contains(what, " ") {
+		return what
+	}
+	return `"` + what + `"`
+}
+
+func (b *builder) describe(t token) string {
+	switch t.kind {
+	case kindText:
+		return "this text"
+	case kindRows:
+		return "this row"
+	}
+	return `"` + shorten(b.src.span(t).Written()) + `"`
+}
+
+func (b *builder) failName(t token) {
+	span := b.src.span(t)
+	switch word := shorten(span.Written()); {
+	case t.kind == kindDice:
+		b.fail(span, word+" is dice, and cannot be a name", "choose another name")
+	case t.kind == kindText:
+		b.fail(span, "a name is written without quotes", "use _ in place of spaces")
+	case slices.Contains(reservedWords, word):
+		b.fail(span, fmt.Sprintf("%q is a word of the language, and cannot be a name", word), "choose another name")
+	default:
+		b.fail(span, "a name should stand here, and a name starts with a letter", "")
+	}
+}
+
+func (b *builder) failMisplaced(line *lineSyntax, where, hint string) {
+	first := b.token(line.Tokens[0])
+	switch span := b.src.span(first); {
+	case first.kind == kindRows:
+		b.fail(Span{b.src, span.Start, span.Start + 1}, "a row can only stand inside a table's braces", "")
+	case line.Plain != nil && first.class != classModifier:
+		b.fail(b.spanOf(line.Tokens), "this line does not belong "+where, hint)
+	default:
+		b.fail(span, fmt.Sprintf("a line that starts with %s does not belong %s", span.Written(), where), hint)
+	}
+}
+
+// failNotDeclaration refuses a line at the top of a file that does not start a declaration.
+func (b *builder) failNotDeclaration() {
+	written := slices.DeleteFunc(slices.Clone(b.tokens), token.unwritten)
+	first, second := written[0], written[min(1, len(written)-1)]
+	span := b.src.span(first)
+	word := shorten(span.Written())
+	const unknown = "a declaration should start here, with a word such as rule, table, sheet or use"
+	switch suggestion := closest(word, declarationWords); {
+	case first.kind == "let":
+		b.fail(span, "let can only stand inside a procedure or an example", "outside them, write rule in place of let")
+	case first.kind == "input" || first.kind == "require":
+		b.fail(span, word+" belongs inside a sheet", "")
+	case first.kind == "expect" || first.kind == "rolls":
+		b.fail(span, word+" can only stand inside an example", "")
+	case first.kind == "column":
+		b.fail(span, "column belongs inside a table", "")
+	case first.kind == kindRows:
+		b.fail(Span{b.src, span.Start, span.Start + 1}, "a row can only stand inside a table's braces", "")
+	case isStatementWord(first.kind) || first.kind == kindIfBlock || first.kind == "for":
+		b.fail(span, word+" is a statement, and can only stand inside a procedure or an example", "a rule is one formula; for several steps, write a procedure")
+	case first.class == classOperator:
+		b.fail(span, "a line cannot start with "+word, "to continue the line above, end that line with "+word)
+	case first.kind == kindName && second.class == classAtom && suggestion != "":
+		b.fail(span, fmt.Sprintf("no declaration starts with the word %q", word), "did you mean "+suggestion+"?")
+	case first.kind == kindName && (second.kind == "=" || second.kind == "(" && slices.ContainsFunc(written, func(t token) bool { return t.kind == "=" })):
+		b.fail(span, unknown, "write rule before "+word)
+	default:
+		b.fail(span, unknown, "a comment starts with #")
+	}
+}
+
+// borrowedWords are what other languages call ours.
+var borrowedWords = map[string]string{
+	"def": "rule", "function": "rule", "func": "rule", "fn": "rule", "const": "rule", "proc": "procedure",
+	"import": "use", "include": "use", "var": "let", "print": "say", "assert": "expect",
+}
+
+// closest returns the word that was probably meant, or "".
+func closest(word string, candidates []string) string {
+	word = strings.ToLower(word)
+	if slices.Contains(candidates, borrowedWords[word]) {
+		return borrowedWords[word]
+	}
+	best, limit := "", min(len(word)/2, 2)
+	for _, candidate := range candidates {
+		if distance := levenshtein.ComputeDistance(word, candidate); distance <= limit {
+			best, limit = candidate, distance-1
+		}
+	}
+	return best
+}

@@ -1,0 +1,194 @@
+package lang
+
+import (
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+)
+
+// splitModifier returns the "replace" or "amend" that a line starts with, if any, and the rest of the line.
+func splitModifier(line *lineSyntax) (string, []lexer.Token) {
+	if line.Tokens[0].Type == lexer.TokenType(classModifier) {
+		return line.Tokens[0].Value, line.Tokens[1:]
+	}
+	return "", line.Tokens
+}
+
+func (b *builder) declaration(line *lineSyntax) Decl {
+	span := b.spanOf(line.Tokens)
+	modifier, words := splitModifier(line)
+	word := words[0].Value
+	switch {
+	case modifier == "replace" && line.Rule == nil && line.Table == nil:
+		b.fail(b.spanOf(line.Tokens[:2]), "replace is followed by rule, procedure or table", "write replace rule name = …; a sheet is changed with amend sheet")
+	case modifier == "amend" && line.Sheet == nil && line.Table == nil:
+		b.fail(b.spanOf(line.Tokens[:2]), "amend works on tables, sheets and stored sheets", "a rule or a procedure is changed with replace")
+	case line.Rule != nil:
+		return b.rule(line.Rule, words, &Rule{Span: span, Replace: modifier != ""})
+	case line.Table != nil:
+		return b.table(line.Table, span, modifier, b.name(words[1]))
+	case line.Sheet != nil:
+		sheet := &Sheet{Span: span, Amend: modifier != "", Name: b.name(words[1]), Members: b.members(&line.Sheet.Body, b.sheetMember)}
+		if line.Sheet.Extends != nil {
+			if sheet.Extends = b.name(line.Sheet.Extends[0]); sheet.Amend {
+				b.fail(sheet.Extends.Span, "an amendment cannot change what a sheet extends", "")
+			}
+		}
+		return sheet
+	case word == "title":
+		return &Title{Span: span, Text: b.verbText(line).Text}
+	case word == "use":
+		return &Use{Span: span, Path: b.verbText(line)}
+	case word == "remove":
+		return b.removeRow(line)
+	default:
+		return b.named(line.Named, span, words)
+	}
+	return nil
+}
+
+func (b *builder) verbText(line *lineSyntax) Path {
+	return b.plainText(line.Tokens[min(1, len(line.Tokens)-1):], line.Tokens[0].Value+` "…"`)
+}
+
+func (b *builder) rule(syntax *ruleSyntax, words []lexer.Token, rule *Rule) Decl {
+	isProcedure := words[0].Value == "procedure"
+	rule.Name, rule.Params, rule.Formula = b.name(words[1]), b.params(syntax.Params, false), b.formula(&syntax.Formula)
+	rule.Constant = syntax.Params == nil && !isProcedure
+	switch {
+	case isProcedure && rule.Formula != nil:
+		b.fail(b.src.span(b.before(syntax.Formula.Tokens)), "a procedure has statements in braces, not = and a formula", "call it a rule, or write { return … }")
+	case isProcedure:
+		rule.Body = b.block(&syntax.Body, scope{})
+	case rule.Formula == nil:
+		b.fail(b.spanOf(syntax.Body.Tokens[:1]), "a rule is = and one formula, and has no statements", "for steps in braces, call it a procedure")
+	}
+	return rule
+}
+
+func (b *builder) params(syntax *compoundSyntax, ofTable bool) []*Param {
+	if syntax == nil {
+		return nil
+	}
+	if syntax.Tokens[0].Value != "(" || len(syntax.Loops) > 0 {
+		b.fail(b.spanOf(syntax.Tokens), "names in round brackets should stand here", "write them as in (a, b)")
+		return nil
+	}
+	var params []*Param
+	for _, item := range b.items(syntax) {
+		param, name := &Param{Span: item.Span}, item.value
+		if item.key != nil {
+			name, param.Default = item.key, item.value
+		}
+		if item.mark.kind == ":" {
+			b.fail(b.src.span(item.mark), "a parameter takes no colon and no type", "a default is written with =, as in pace = 20")
+		}
+		if param.Dice = ofTable && isNotation(name); param.Dice {
+			param.Name = &Name{name.Place(), strings.Join(strings.Fields(asciiMarks.Replace(name.Place().Written())), "")}
+		} else {
+			param.Name = b.asName(name, "a parameter's name is one plain word")
+		}
+		params = append(params, param)
+	}
+	return params
+}
+
+// isNotation reports whether a formula is arithmetic on dice and numbers alone, with at least one die.
+func isNotation(formula Expr) bool {
+	dice, plain := false, true
+	Inspect(formula, func(node Node) bool {
+		switch n := node.(type) {
+		case *Dice:
+			dice = true
+		case *Binary:
+			plain = plain && binding(n.Op) >= bindsSum
+		case *Number, *Paren, *Unary:
+		default:
+			plain = false
+		}
+		return plain
+	})
+	return dice && plain
+}
+
+func (b *builder) named(syntax *namedSyntax, span Span, words []lexer.Token) Decl {
+	formula := b.formula(&syntax.Formula)
+	switch words[0].Value {
+	case "gauge":
+		if formula == nil {
+			b.fail(b.spanOf(syntax.Body.Tokens[:1]), "a gauge is = and one formula, and has no statements", `write gauge "…" = formula`)
+		}
+		return &Gauge{Span: span, Title: b.plainText(words[1:2], `gauge "…" = formula`).Text, Formula: formula}
+	case "example":
+		example := &Example{Span: span, Title: b.plainText(words[1:2], `example "…" { … }`).Text}
+		if formula != nil {
+			b.fail(b.src.span(b.before(syntax.Formula.Tokens)), "an example has statements in braces, not = and a formula", "write { expect … }")
+		} else {
+			example.Body = b.block(&syntax.Body, scope{example: true})
+		}
+		return example
+	}
+	stored := &Stored{Span: span, Amend: words[0].Value == kindAmendStored, Name: b.name(words[1]), Formula: formula}
+	if !stored.Amend {
+		stored.Sheet, stored.Name = stored.Name, b.name(words[2])
+	}
+	stored.Members = b.members(&syntax.Body, b.storedMember)
+	return stored
+}
+
+func (b *builder) removeRow(line *lineSyntax) Decl {
+	remove := &RemoveRow{Span: b.spanOf(line.Tokens)}
+	if line.Remove == nil {
+		b.fail(remove.Span, "remove require belongs inside an amendment or a stored sheet", "write amend sheet Name { remove require … }")
+		return nil
+	}
+	call, ok := b.formula(line.Remove).(*Call)
+	if !ok || len(call.Args) == 0 {
+		b.fail(remove.Span, "remove takes a table and the key of one of its rows", `write it as in remove name("key")`)
+		return nil
+	}
+	remove.Table = b.asName(call.Callee, "a table's name is one plain word")
+	for _, arg := range call.Args {
+		if arg.Name != nil {
+			b.fail(arg.Name.Span, "the keys of a row to remove are given without names", "")
+		}
+		remove.Keys = append(remove.Keys, arg.Value)
+	}
+	return remove
+}
+
+func (b *builder) table(syntax *tableSyntax, span Span, modifier string, name *Name) Decl {
+	before := b.count
+	table := &Table{Span: span, Replace: modifier == "replace", Name: name, Keys: b.params(syntax.Keys, true)}
+	seen := map[string]bool{}
+	for _, option := range syntax.Options {
+		word := option.Words[0].Value
+		switch {
+		case seen[word]:
+			b.fail(b.spanOf(option.Words), "this table already says "+word, "")
+		case modifier == "amend" && word != "from":
+			b.fail(b.spanOf(option.Words), "an amendment cannot say "+word, "to change that, use replace table")
+		case word == "gives":
+			table.Gives = b.name(option.Words[1])
+		case word == "from":
+			from := b.plainText(option.Words[1:], `from "rows.csv"`)
+			table.From = &from
+		}
+		seen[word] = true
+	}
+	table.Interpolated, table.Grid = seen["interpolated"], seen["grid"]
+	switch {
+	case b.count > before:
+	case modifier == "amend" && syntax.Keys != nil:
+		b.fail(b.spanOf(syntax.Keys.Tokens), "an amendment does not repeat the table's keys", "leave out the brackets")
+	case modifier != "amend" && len(table.Keys) == 0:
+		b.fail(name.Span, "a table names its key in brackets", "write it as in table "+shorten(name.Text)+"(name)")
+	case table.From == nil && syntax.Body.Tokens == nil:
+		b.fail(name.Span, "this table has no rows", `give them in { }, or write from "rows.csv"`)
+	}
+	b.tableBody(&syntax.Body, &table.TableBody)
+	if modifier == "amend" {
+		return &AmendTable{Span: span, Name: name, TableBody: table.TableBody}
+	}
+	return table
+}

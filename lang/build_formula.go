@@ -1,0 +1,284 @@
+package lang
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+	"golang.org/x/text/unicode/norm"
+)
+
+// builder turns what the grammar matched into the syntax tree.
+type builder struct {
+	*faultList
+	tokens []token
+}
+
+func (b *builder) token(t lexer.Token) token { return b.tokens[t.Pos.Offset] }
+
+func (b *builder) spanOf(tokens []lexer.Token) Span {
+	return Span{b.src, int(b.token(tokens[0]).start), int(b.token(tokens[len(tokens)-1]).end)}
+}
+
+// before returns the token that the grammar saw just before these.
+func (b *builder) before(tokens []lexer.Token) token {
+	at := tokens[0].Pos.Offset - 1
+	for b.tokens[at].class == classHidden {
+		at--
+	}
+	return b.tokens[at]
+}
+
+func (b *builder) bad(span Span, message, hint string) Expr {
+	b.fail(span, message, hint)
+	return &Bad{span}
+}
+
+func (b *builder) nameOf(t token) *Name {
+	span := b.src.span(t)
+	return &Name{span, norm.NFC.String(span.Written())}
+}
+
+// name reads an atom that has to be a name.
+func (b *builder) name(atom lexer.Token) *Name {
+	t := b.token(atom)
+	if t.kind != kindName {
+		if t.unwritten() {
+			t = b.tokens[atom.Pos.Offset+1]
+		}
+		b.failName(t)
+	}
+	return b.nameOf(t)
+}
+
+// How tightly operators bind, loosest first.
+const (
+	bindsOr = iota + 1
+	bindsAnd
+	bindsNot
+	bindsComparison
+	bindsRange
+	bindsSum
+	bindsProduct
+	bindsSign
+	bindsPower
+	bindsWith
+	bindsSuffix
+)
+
+func binding(operator string) int {
+	switch operator {
+	case ".", kindApply:
+		return bindsSuffix
+	case "+", "-":
+		return bindsSum
+	case "*", "/", "%":
+		return bindsProduct
+	case "or":
+		return bindsOr
+	case "and":
+		return bindsAnd
+	case "..":
+		return bindsRange
+	case "^":
+		return bindsPower
+	case "with":
+		return bindsWith
+	}
+	return bindsComparison
+}
+
+// run is what remains of a flat formula while precedence is applied to it.
+type run struct {
+	*builder
+	rest      []lexer.Token
+	compounds []*compoundSyntax
+	signs     int // how many signs and nots enclose the current operand
+}
+
+// formula returns nil for a formula that was left out.
+func (b *builder) formula(syntax *formulaSyntax) Expr {
+	if len(syntax.Tokens) == 0 {
+		return nil
+	}
+	r := run{builder: b, rest: syntax.Tokens, compounds: syntax.Compounds}
+	return r.climb(bindsOr)
+}
+
+func (r *run) take() token {
+	t := r.token(r.rest[0])
+	r.rest = r.rest[1:]
+	return t
+}
+
+// takeCompound returns nil if an atom comes next.
+func (r *run) takeCompound() *compoundSyntax {
+	if r.token(r.rest[0]).class == classAtom {
+		return nil
+	}
+	compound := r.compounds[0]
+	r.compounds, r.rest = r.compounds[1:], r.rest[len(compound.Tokens):]
+	return compound
+}
+
+// climb builds the longest formula whose operators bind at least as tightly as loosest.
+func (r *run) climb(loosest int) Expr {
+	left, previous := r.operand(), 0
+	for len(r.rest) > 0 {
+		level := binding(r.rest[0].Value)
+		if level < loosest {
+			break
+		}
+		at := r.rest[0].Pos.Offset
+		op := r.take()
+		opSpan := r.src.span(op)
+		switch {
+		case level == bindsComparison && previous == level:
+			r.fail(opSpan, "comparisons cannot be chained", "join two with and, as in 1 < x and x < 9, or write x in 2..8")
+		case level == bindsRange && previous == level:
+			r.fail(opSpan, "a range has only two ends", "")
+		case op.kind == "not in":
+			opSpan.End = int(r.tokens[at+1].end)
+		}
+		left, previous = r.combine(left, op.kind, opSpan), level
+	}
+	return left
+}
+
+func (r *run) combine(left Expr, op string, opSpan Span) Expr {
+	switch op {
+	case ".":
+		return r.field(left, opSpan)
+	case kindApply:
+		return r.apply(left)
+	case "..":
+		return r.rangeFrom(left, left.Place().To(opSpan))
+	case "with":
+		var changes Expr
+		if r.rest[0].Value == "{" && !r.suffixAfter(len(r.compounds[0].Tokens)) {
+			changes = r.record(r.takeCompound(), true)
+		} else {
+			changes = r.climb(bindsSuffix)
+		}
+		return &With{left.Place().To(changes.Place()), left, changes}
+	}
+	level := binding(op) + 1
+	if op == "^" {
+		level = bindsPower
+	}
+	right := r.climb(level)
+	return &Binary{left.Place().To(right.Place()), op, opSpan, left, right}
+}
+
+func (r *run) suffixAfter(n int) bool {
+	return n < len(r.rest) && binding(r.rest[n].Value) == bindsSuffix
+}
+
+func (r *run) rangeFrom(low Expr, span Span) Expr {
+	// A gap is an open end, unless it is the one before a sign.
+	if gap := r.token(r.rest[0]); gap.kind == kindGap && (len(r.rest) == 1 || !isSignAfter(gap, r.token(r.rest[1]))) {
+		r.take()
+		if low == nil {
+			return r.bad(span, "a range needs at least one end", "write it as 1..6, 1.. or ..6")
+		}
+		return &Range{span, low, nil}
+	}
+	high := r.climb(bindsSum)
+	return &Range{span.To(high.Place()), low, high}
+}
+
+func isSignAfter(gap, t token) bool { return gap.touches(t) && (t.kind == "-" || t.kind == "+") }
+
+func (r *run) field(target Expr, dot Span) Expr {
+	if r.rest[0].Value == kindName {
+		name := r.nameOf(r.take())
+		return &Field{target.Place().To(name.Span), target, name}
+	}
+	wrong := r.operand()
+	if _, quoted := wrong.(*Text); quoted {
+		return r.bad(dot.To(wrong.Place()), "a quoted name goes in square brackets, not after a dot", "write ["+shorten(wrong.Place().Written())+"]")
+	}
+	return r.bad(dot.To(wrong.Place()), "a field's name is missing after this dot", "")
+}
+
+func (r *run) apply(left Expr) Expr {
+	compound := r.takeCompound()
+	switch {
+	case compound == nil:
+		dice := r.atom(r.take()).(*Dice)
+		count, ok := left.(*Paren)
+		if dice.Span = left.Place().To(dice.Span); !ok {
+			return r.bad(dice.Span, "a number of dice needs brackets of its own", "write it as (n)d6, or as dice(n, 6)")
+		}
+		dice.Count = count.Inner
+		return dice
+	case compound.Tokens[0].Value == "(":
+		return r.call(left, compound)
+	}
+	key := r.only(compound, "write one position or key, as in list[1]")
+	return &Index{left.Place().To(r.spanOf(compound.Tokens)), left, key}
+}
+
+func (r *run) operand() Expr {
+	if compound := r.takeCompound(); compound != nil {
+		return r.compound(compound)
+	}
+	t := r.take()
+	if t.kind != kindGap {
+		return r.atom(t)
+	}
+	op := r.take()
+	span := r.src.span(op)
+	if r.signs++; r.signs > maxNesting {
+		r.rest = nil
+		return r.bad(span, badTokens[badNesting].message, badTokens[badNesting].hint)
+	}
+	defer func() { r.signs-- }()
+	level := bindsSign
+	switch op.kind {
+	case "..":
+		return r.rangeFrom(nil, span)
+	case "not":
+		level = bindsNot
+	}
+	operand := r.climb(level)
+	return &Unary{span.To(operand.Place()), op.kind, operand}
+}
+
+func (b *builder) atom(t token) Expr {
+	span := b.src.span(t)
+	switch t.kind {
+	case kindName:
+		return b.nameOf(t)
+	case kindNumber:
+		return &Number{span, span.Written()}
+	case kindText:
+		return b.text(span, true)
+	case kindDice:
+		notation, label, labelled := strings.Cut(span.Written(), "[")
+		if notation = strings.Replace(asciiMarks.Replace(notation), "==", "=", 1); labelled {
+			notation += "[" + clean(label)
+		}
+		return &Dice{Span: span, Notation: notation}
+	case kindCode:
+		return b.code(span)
+	case "none":
+		return &None{span}
+	}
+	return &Flag{span, t.kind == "true"}
+}
+
+func (b *builder) code(span Span) Expr {
+	written := span.Written()
+	digits := digitsLength(written)
+	dice, err := strconv.ParseInt(written[:digits], 10, 30)
+	if err != nil {
+		return b.bad(span, fmt.Sprintf("the die code %s has too many dice", shorten(written)), "")
+	}
+	code := &Code{Span: span, Dice: int(dice)}
+	if len(written) > digits+1 {
+		code.Pips = int(written[len(written)-1] - '0')
+	}
+	return code
+}

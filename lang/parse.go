@@ -1,0 +1,168 @@
+package lang
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+)
+
+// Parse reads a file. The File is never nil: it holds every declaration that has no syntax fault,
+// and the faults of the others are returned in order of place.
+func Parse(src *Source) (*File, []*Diagnostic) {
+	file := &File{Source: src}
+	if fault := checkEncoding(src.whole()); fault != nil {
+		return file, []*Diagnostic{fault}
+	}
+	var faults []*Diagnostic
+	for _, r := range readBatches(src, splitBatches(src, scan(src.whole(), true))) {
+		if len(faults) > maxFaults {
+			break
+		}
+		file.Decls = append(file.Decls, r.decls...)
+		file.Broken = append(file.Broken, r.broken...)
+		faults = append(faults, r.faults...)
+	}
+	return file, inOrder(faults)
+}
+
+// ParseFormula reads a formula that fills the span. If there are faults, the formula is a *Bad.
+func ParseFormula(span Span) (Expr, []*Diagnostic) {
+	if fault := checkEncoding(span); fault != nil {
+		return &Bad{span}, []*Diagnostic{fault}
+	}
+	list := &faultList{src: span.Source}
+	formula := readFormula(list, span)
+	if len(list.faults) > 0 {
+		return &Bad{span}, inOrder(list.faults)
+	}
+	return formula, nil
+}
+
+// ParseInput reads what is typed at a prompt: declarations, statements, and formulas, each of which is a *Do.
+func ParseInput(src *Source) (decls []Decl, stmts []Stmt, faults []*Diagnostic) {
+	if fault := checkEncoding(src.whole()); fault != nil {
+		return nil, nil, []*Diagnostic{fault}
+	}
+	r := newReader(src, modeInput)
+	r.read(scan(src.whole(), true))
+	return r.decls, r.stmts, inOrder(r.faults)
+}
+
+// Incomplete reports whether text, typed at a prompt, breaks off where another line could finish it.
+func Incomplete(text string) bool {
+	src := &Source{Text: text}
+	l := layout{faultList: &faultList{src: src}, mode: modeInput, raw: scan(src.whole(), true)}
+	for len(l.raw) > 0 {
+		if slices.ContainsFunc(l.next(), func(t token) bool { return t.class == classBad }) {
+			return false
+		}
+	}
+	return l.unfinished
+}
+
+func (s *Source) whole() Span { return Span{s, 0, len(s.Text)} }
+
+func (s *Source) lineStart(offset int) int { return strings.LastIndexByte(s.Text[:offset], '\n') + 1 }
+
+func checkEncoding(span Span) *Diagnostic {
+	text := span.Written()
+	at := func(offset int, message, hint string) *Diagnostic {
+		return &Diagnostic{Span: Span{span.Source, span.Start + offset, span.Start + offset}, Message: message, Hint: hint}
+	}
+	switch {
+	case prefixLength(text, "\xFF\xFE", "\xFE\xFF") > 0 || len(text) >= 4 && (text[0]|text[2] == 0 || text[1]|text[3] == 0):
+		return at(0, "this file is saved as UTF-16, and must be UTF-8", "save it again, choosing UTF-8 as the encoding")
+	case !utf8.ValidString(text):
+		offset := 0
+		for r, size := utf8.DecodeRuneInString(text); r != utf8.RuneError || size != 1; r, size = utf8.DecodeRuneInString(text[offset:]) {
+			offset += size
+		}
+		return at(offset, "this text is not saved as UTF-8", "save it again, choosing UTF-8 as the encoding")
+	case !strings.Contains(text, "\n") && strings.Contains(strings.TrimRight(text, "\r"), "\r"):
+		return at(strings.IndexByte(text, '\r'), "the lines of this file end in CR alone, as on old Macs", "save it again with LF or CRLF line ends")
+	}
+	return nil
+}
+
+// batchTokens is roughly how much one goroutine takes on at a time.
+const batchTokens = 1000
+
+// splitBatches cuts tokens at the starts of declarations, keeping each with the tags above it.
+func splitBatches(src *Source, tokens []token) [][]token {
+	var batches [][]token
+	for len(tokens) > 0 {
+		size := 0
+		for size < min(batchTokens, len(tokens)) {
+			size += sectionLength(src, tokens[size:])
+		}
+		batches, tokens = append(batches, tokens[:size]), tokens[size:]
+	}
+	return batches
+}
+
+// sectionLength measures tokens up to the next declaration, or up to the tags above that.
+func sectionLength(src *Source, tokens []token) int {
+	for i := 1; i < len(tokens); i++ {
+		if !tokens[i].newline || !startsDeclaration(src, tokens[i:]) {
+			continue
+		}
+		start := i
+		for start >= 2 && isTag(tokens[start-2].kind) {
+			start -= 2
+		}
+		if start > 0 {
+			return start
+		}
+	}
+	return len(tokens)
+}
+
+// readBatches reads in parallel. It takes the batches in order, and no more once there are too many faults.
+func readBatches(src *Source, batches [][]token) []*reader {
+	readers := make([]*reader, len(batches))
+	var taken, faults atomic.Int64
+	work := func() {
+		for faults.Load() <= maxFaults {
+			i := int(taken.Add(1)) - 1
+			if i >= len(batches) {
+				return
+			}
+			readers[i] = newReader(src, modeFile)
+			readers[i].read(batches[i])
+			faults.Add(int64(len(readers[i].faults)))
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(batches)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	return readers
+}
+
+// faultList gathers faults, up to one more than is ever shown.
+type faultList struct {
+	src    *Source
+	faults []*Diagnostic
+	count  int
+}
+
+func (f *faultList) fail(span Span, message, hint string) {
+	if f.count++; f.count <= maxFaults+1 {
+		f.faults = append(f.faults, &Diagnostic{Span: span, Message: message, Hint: hint})
+	}
+}
+
+func inOrder(faults []*Diagnostic) []*Diagnostic {
+	slices.SortStableFunc(faults, func(a, b *Diagnostic) int { return a.Start - b.Start })
+	if len(faults) > maxFaults {
+		return append(faults[:maxFaults], &Diagnostic{
+			Span: faults[maxFaults].Span, Message: "there are more than 100 faults, so reading stops here",
+		})
+	}
+	return faults
+}

@@ -1,0 +1,117 @@
+package lang
+
+import "strings"
+
+// scanNumeral reads what starts with a digit: dice, a die code or a number.
+func scanNumeral(text string) (string, class, int) {
+	if kind, class, size := scanDice(text); size > 0 {
+		return kind, class, size
+	}
+	size := digitsLength(text)
+	if rest := text[size:]; wordLength(rest) == 1 && (rest[0] == 'D' || rest[0] == 'd') {
+		return kindCode, classAtom, size + 1 + pipsLength(rest[1:])
+	}
+	size += decimalsLength(text[size:])
+	if extra := wordLength(text[size:]); extra > 0 {
+		return badNumeral, classBad, size + extra
+	}
+	return kindNumber, classAtom, size
+}
+
+func decimalsLength(text string) int {
+	if len(text) > 1 && text[0] == '.' && isDigit(text[1]) {
+		return 1 + digitsLength(text[1:])
+	}
+	return 0
+}
+
+// pipsLength measures the +1 or +2 of a die code. In 3D+2D, 3D+10 and 3D+1.5 the plus makes a sum.
+func pipsLength(text string) int {
+	if (strings.HasPrefix(text, "+1") || strings.HasPrefix(text, "+2")) &&
+		wordLength(text[2:]) == 0 && decimalsLength(text[2:]) == 0 {
+		return 2
+	}
+	return 0
+}
+
+// diceSuffixes lists a longer spelling before any that it starts with.
+var diceSuffixes = []struct {
+	spelling string
+	compares bool
+}{
+	{"min", false}, {"max", false}, {"kh", false}, {"kl", false}, {"k", false}, {"dh", false}, {"dl", false}, {"d", false},
+	{"!!", true}, {"!p", true}, {"!", true}, {"xo", true}, {"x", true},
+	{"ro", true}, {"rr", true}, {"r", true}, {"cs", true}, {"cf", true},
+}
+
+// scanDice finds where dice notation ends. The size is 0 if text does not start with any.
+func scanDice(text string) (string, class, int) {
+	size := digitsLength(text)
+	if size+1 >= len(text) || text[size] != 'd' && text[size] != 'D' {
+		return "", 0, 0
+	}
+	size++
+	switch c := text[size]; {
+	case isDigit(c):
+		size += digitsLength(text[size:])
+	case c == '%' || c == 'F' || c == 'f':
+		size++
+	default:
+		return "", 0, 0
+	}
+	for {
+		if strings.HasPrefix(text[size:], "!=") || strings.HasPrefix(text[size:], "!!=") {
+			size += strings.IndexByte(text[size:], '=') + 1
+			return badDiceUnequal, classBad, size + digitsLength(text[size:])
+		}
+		n, complete := suffixLength(text[size:])
+		if size += n; !complete {
+			return badDiceTarget, classBad, size
+		}
+		if n == 0 {
+			break
+		}
+	}
+	if wordLength(text[size:]) > 0 {
+		return "", 0, 0
+	}
+	return kindDice, classAtom, size + labelLength(text[size:])
+}
+
+// suffixLength measures one suffix with its comparison and number. It is not complete if a comparison lacks its number.
+func suffixLength(text string) (size int, complete bool) {
+	for _, suffix := range diceSuffixes {
+		size = len(suffix.spelling)
+		if len(text) < size || !strings.EqualFold(text[:size], suffix.spelling) {
+			continue
+		}
+		if n := prefixLength(text[size:], ">=", "<=", "==", "≥", "≤", ">", "<", "="); n > 0 && suffix.compares {
+			size += n
+			size += prefixLength(text[size:], "-", "−")
+			digits := digitsLength(text[size:])
+			return size + digits, digits > 0
+		}
+		return size + digitsLength(text[size:]), true
+	}
+	return 0, true
+}
+
+func prefixLength(text string, prefixes ...string) int {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return len(prefix)
+		}
+	}
+	return 0
+}
+
+// labelLength measures the [fire] of 2d6[fire].
+func labelLength(text string) int {
+	if !strings.HasPrefix(text, "[") {
+		return 0
+	}
+	if n := strings.IndexAny(text[1:], "[]\"\n"); n >= 0 && text[1+n] == ']' {
+		return n + 2
+	}
+	return 0
+}
