@@ -30,6 +30,7 @@ func TestNumberBuiltins(t *testing.T) {
 		floor(-0.5) => -1
 		floor(1d6) => ! not been rolled
 		floor(none) => ! floor needs a number, but was given none | an empty cell is none
+		floor(3D+1) => ! code.dice
 		ceil(-0.5) => 0
 		ceil(10.1) => 11
 		trunc(-2.7) => -2

@@ -15,7 +15,7 @@ import (
 var (
 	decimalCell  = regexp.MustCompile(`^(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|\.\d+)$`)
 	fractionCell = regexp.MustCompile(`^(?:(\d+) )?(\d+) ?/ ?(0*[1-9]\d*)$`)
-	codeCell     = regexp.MustCompile(`^(\d+)D(?: ?([-+]) ?(\d+))?$`)
+	codeCell     = regexp.MustCompile(`^(\d+)[Dd](?: ?([-+]) ?(\d+))?$`)
 )
 
 // ParseCell reads a table's cell as a book prints it: nothing, yes or no, a
@@ -171,7 +171,7 @@ func splitBand(text string) (low, high string, ok bool) {
 	}
 	// With a hyphen, a minus sign or a die code could be read in two ways.
 	low, high, _ = strings.Cut(text, "-")
-	return low, high, low != "" && high != "" && !strings.Contains(high, "-") && !strings.Contains(text, "D")
+	return low, high, low != "" && high != "" && !strings.Contains(high, "-") && !strings.ContainsAny(text, "Dd")
 }
 
 func percentile(end string) string {

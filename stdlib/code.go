@@ -3,12 +3,16 @@ package stdlib
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Code is a die code such as 3D+1, counted in pips at three to the die.
 type Code int
 
-const pipsPerDie = 3
+const (
+	pipsPerDie   = 3
+	codeAsNumber = "pips(code) and code.dice give a die code as a number"
+)
 
 // String gives the code as a formula reads it: 3D+1, 4D, -1D, -(1D+1).
 func (c Code) String() string {
@@ -61,7 +65,7 @@ func makeCode(count, extra Value) (Value, error) {
 func calculateCodes(op byte, a, b Value) (Value, error) {
 	both := isCode(a) && isCode(b)
 	if op == '*' && both || op == '/' && !isCode(a) {
-		return nil, mismatch(op, a, b).hint("pips(code) and code.dice give a die code as a number")
+		return nil, mismatch(op, a, b).hint(codeAsNumber)
 	}
 	var pips Value
 	var err error
@@ -79,7 +83,18 @@ func calculateCodes(op byte, a, b Value) (Value, error) {
 	if !isWhole(pips) {
 		e := mismatch(op, a, b)
 		e.Message += ", because the result is not a whole number of pips"
-		return nil, e.hint("say how to round: code(0, floor(pips(%s) %c %s))", brief(a), op, brief(pipsOf(b)))
+		return nil, e.hint("say how to round: code(0, floor(%s %c %s))", inPips(a), op, inPips(b))
 	}
 	return codeOf(pips)
+}
+
+// inPips writes an operand for a hint that works in pips.
+func inPips(v Value) string {
+	if isCode(v) {
+		return "pips(" + brief(v) + ")"
+	}
+	if text := brief(v); !strings.Contains(text, "/") {
+		return text
+	}
+	return "(" + brief(v) + ")"
 }

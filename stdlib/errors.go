@@ -61,6 +61,9 @@ func needsNumber(function, wanted string, given Value) error {
 	if err := heldAmong(given); err != nil {
 		return err
 	}
+	if isCode(given) {
+		return needs(function, wanted, given).hint(codeAsNumber)
+	}
 	return needs(function, wanted, given)
 }
 

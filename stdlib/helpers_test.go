@@ -103,7 +103,6 @@ var operators = map[string]func([]Value) (Value, error){
 	"+": binary(Add), "-": binary(Subtract), "*": binary(Multiply), "/": binary(Divide),
 	"%": binary(Remainder), "^": binary(Power), "==": binary(Equal), "<>": binary(Compare),
 	"has": binary(Contains), "index": binary(Index), "..": binary(NewRange),
-	"same":   func(a []Value) (Value, error) { return Same(a[0], a[1]), nil },
 	"negate": func(a []Value) (Value, error) { return Negate(a[0]) },
 	"field":  func(a []Value) (Value, error) { return Field(a[0], a[1].(string)) },
 	"set":    func(a []Value) (Value, error) { return SetIndex(a[0], a[1], a[2]) },

@@ -51,7 +51,8 @@ func TestCodes(t *testing.T) {
 		/(3D, 2) => ! not a whole number of pips | say how to round: code(0, floor(pips(3D) / 2))
 		/(3D, 0D) => ! cannot divide by zero
 		/(6, 1D) => ! cannot divide the number 6 by the die code 1D
-		+(1D, 0.5) => ! not a whole number of pips
+		+(0.5, 1D) => ! code(0, floor(0.5 + pips(1D)))
+		/(1D, 2/3) => ! code(0, floor(pips(1D) / (2/3)))
 		*(1D, 1D) => ! cannot multiply the die code 1D by the die code 1D
 		*(1D, 2^62) => ! limit
 		+(1D, 1d6) => ! a die code has no sides
@@ -135,11 +136,15 @@ func TestComparing(t *testing.T) {
 		==(1..2, 1..2) => true
 		==(@a, @a) => true
 		==(@a, "a") => false
-		same("a", 'a') => false
-		same({a: 1, b: 2}, {b: 2, a: 1}) => false
-		same({a: 1}, <a: 1>) => false
-		same([2^70], [2^70]) => true
 	`)
+}
+
+func TestSameIsStricterThanEqual(t *testing.T) {
+	for a, b := range map[string]string{`"a"`: "'a'", "{a: 1, b: 2}": "{b: 2, a: 1}", "{a: 1}": "<a: 1>", `["a", 2^70]`: "['A', 2^70]"} {
+		if !equal(read(a), read(b)) || Same(read(a), read(b)) || !Same(read(a), read(a)) {
+			t.Errorf("%s should equal %s, and be the same only as itself", a, b)
+		}
+	}
 }
 
 func TestRanges(t *testing.T) {
@@ -177,7 +182,7 @@ func TestLookingInside(t *testing.T) {
 		index({3: 1, 1D: 2}, 1D) => 2
 		index({swim: 1}, 'Swim') => 1
 		index(<Wood Elf: 1>, "wood-elf") => 1
-		index({strength: 1}, "strenght") => ! no key "strenght" | did you mean "strength"?
+		index({stamina: 1}, "stamena") => ! no key "stamena" | did you mean "stamina"?
 		index({a: 1, b: 2}, "size") => ! it has "a", "b"
 		index({}, "size") => ! it is empty
 		index({a: 1}, [1]) => ! a record's key must be
