@@ -81,6 +81,9 @@ func (c *calc) poolBounds(p *pool, short int) interval {
 	if p.plain() || p.count == 0 {
 		return interval{p.low, p.high}.times(p.count)
 	}
+	if !c.spend(20 * p.sides()) {
+		return interval{}
+	}
 	if p.grows() && p.selects() {
 		extras := p.count + 2 - short // enough for every die to explode, and for extra dice to fill each selection
 		for _, s := range p.selections {

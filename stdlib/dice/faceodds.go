@@ -24,10 +24,7 @@ func (d *Dice) FaceOdds(exact bool, b Budget) (*Odds[[]int], error) {
 			all = pairs(c, all, faces, 500+100*d.count, mergeFaces)
 		}
 	}
-	if !c.spend(500 * len(all.outcomes)) {
-		return nil, c.err
-	}
-	return finish(c, all.sorted(slices.Compare))
+	return finish(c, all.sorted(c, slices.Compare))
 }
 
 func mergeFaces(a, b []int) (faces []int, key string) {

@@ -47,7 +47,21 @@ func (n Number) compare(m Number) int {
 	if n.Rat == nil && m.Rat == nil {
 		return cmp.Compare(n.Int, m.Int)
 	}
+	if a, b, ok := n.smallFraction(); ok {
+		if c, d, ok := m.smallFraction(); ok {
+			return cmp.Compare(a*d, c*b)
+		}
+	}
 	return n.rat().Cmp(m.rat())
+}
+
+// smallFraction returns n's two parts, if they can be cross-multiplied without overflow.
+func (n Number) smallFraction() (num, den int64, ok bool) {
+	if n.Rat == nil {
+		return int64(n.Int), 1, n.small()
+	}
+	top, bottom := n.Rat.Num(), n.Rat.Denom()
+	return top.Int64(), bottom.Int64(), top.BitLen() < 32 && bottom.BitLen() < 32
 }
 
 func (n Number) negated() Number { return apply('-', Number{}, n) }

@@ -42,12 +42,17 @@ func (l *listing[T]) append(outcome T, w weight) {
 }
 
 // sorted returns l in the order that compare gives.
-func (l listing[T]) sorted(compare func(a, b T) int) listing[T] {
+func (l listing[T]) sorted(c *calc, compare func(a, b T) int) listing[T] {
 	order := make([]int, len(l.outcomes))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(i, j int) int { return compare(l.outcomes[i], l.outcomes[j]) })
+	slices.SortFunc(order, func(i, j int) int {
+		if !c.spend(20) {
+			return 0
+		}
+		return compare(l.outcomes[i], l.outcomes[j])
+	})
 	out := listing[T]{make([]T, 0, len(order)), make([]weight, 0, len(order)), l.den, l.lost}
 	for _, i := range order {
 		out.append(l.outcomes[i], l.weights[i])
@@ -107,7 +112,7 @@ func (c *calc) totals(d *Dice) listing[Number] {
 		return listed(spread{c.convolve(c.series(a), c.series(b)), c.times(a.den, b.den), eitherLost(a.lost, b.lost)})
 	}
 
-	cost := 80
+	cost := 200
 	if op == '/' || !allSmall(a) || !allSmall(b) {
 		cost = 1000 + (d.bits/64)*(d.bits/64)*20
 	}
@@ -121,7 +126,7 @@ func (c *calc) totals(d *Dice) listing[Number] {
 			return total, key{text: total.Rat.String()}
 		}
 		return total, key{whole: total.Int}
-	}).sorted(Number.compare)
+	}).sorted(c, Number.compare)
 }
 
 // pairs joins every outcome of a with every outcome of b, and merges those with the same key.

@@ -103,7 +103,7 @@ func TestTooManyIsJudgedBeforehand(t *testing.T) {
 
 // Whichever call of the Budget fails, the work stops there with that error.
 func TestBudgetStopsTheWork(t *testing.T) {
-	for _, text := range []string{"300d6", "20d6!", "60d10kh20", "6d6ro1!kh3", "5d10!!kh2", "9d20*9d20-1d6", "1d50000"} {
+	for _, text := range []string{"300d6", "20d6!", "60d10kh20", "6d6ro1!kh3", "5d10!!kh2", "9d20*9d20-1d6", "1d30/1d30", "1d50000"} {
 		for _, exact := range []bool{false, true} {
 			d := parse(t, text)
 			for _, work := range []func(dice.Budget) error{

@@ -131,17 +131,18 @@ func wantFit(t *testing.T, what string, n int, chances map[int]float64, sample f
 	for range n {
 		seen[sample()]++
 	}
+	misfit := func(seen, expected float64) float64 { return (seen - expected) * (seen - expected) / expected }
 	var chi2, rareSeen, rareExpected, freedom float64
 	for outcome, chance := range chances {
 		if expected := chance * float64(n); expected < 10 {
 			rareSeen, rareExpected = rareSeen+seen[outcome], rareExpected+expected
 		} else {
-			chi2, freedom = chi2+math.Pow(seen[outcome]-expected, 2)/expected, freedom+1
+			chi2, freedom = chi2+misfit(seen[outcome], expected), freedom+1
 		}
 		delete(seen, outcome)
 	}
 	if rareExpected > 0 {
-		chi2 += math.Pow(rareSeen-rareExpected, 2) / rareExpected
+		chi2 += misfit(rareSeen, rareExpected)
 	} else {
 		freedom--
 	}
