@@ -14,6 +14,7 @@ var spellings = map[string]string{
 	"d20": "1d20", "2D6+6": "2d6+6", "D%": "1d100", "4df": "4dF", "0d6": "0d6", "+1d4": "1d4", "−1D4": "-1d4",
 	"4D6K3": "4d6kh3", "2d20kl": "2d20kl1", "4d6d1": "4d6dl1", "3d20dldh": "3d20dl1dh1",
 	"3d6x": "3d6!", "d6!6": "1d6!", "d10x>=9": "1d10!>=9", "d6XO": "1d6xo", "d6xo5": "1d6xo5", "d6!P": "1d6!p",
+	"d10x≥9": "1d10!>=9", "5d10cs==10cf≤2": "5d10cs10cf<=2", "d6!!P": "1d6!!p",
 	"2d6ro=1": "2d6ro1", "2d6RR<3": "2d6rr<3", "4dFro=-1": "4dFro=-1", "4dFx=-1": "4dF!<=-1", "4dF!-1": "4dF!-1",
 	"4d6kh3min2": "4d6min2kh3", "4d6max5min2": "4d6min2max5", "5d10cs>=8kh3": "5d10kh3cs>=8",
 	"10d10!cs>=8cf1": "10d10!cs>=8cf1", "2D6[Fire] + 1d4[ cold ]": "2d6[Fire]+1d4[cold]",
@@ -35,7 +36,7 @@ func TestCanonicalNotation(t *testing.T) {
 func TestTextThatIsNotDice(t *testing.T) {
 	for _, text := range []string{
 		"", "d", "3D", "3D+1", "12", "1+2", "Dwarf", "d6_pool", "2d6 fire", "3d6x10 gold", "2d6r1 or so", "2d6+", "(2d6", "2d6)",
-		"2 d6", "1.5d6", "2d6[fire", "3d6<=12", "2d6ro<", "dice(2)", strings.Repeat("(", 100_000) + "d6",
+		"2 d6", "1.5d6", "2d6[fire", "2d6[[fire]", "3d6<=12", "2d6ro<", "dice(2)", strings.Repeat("(", 100_000) + "d6",
 	} {
 		if d, err := dice.Parse(text); !errors.Is(err, dice.ErrNotDice) {
 			t.Errorf("Parse(%.20q) = %v, %v", text, d, err)

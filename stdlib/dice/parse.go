@@ -231,7 +231,7 @@ func (p *parser) pool(start, count int) *Dice {
 func (p *parser) label() string {
 	const maxLabel = 200
 	label, _, closed := strings.Cut(p.text[p.at:], "]")
-	if !closed {
+	if !closed || strings.ContainsAny(label, `["`) {
 		p.giveUp()
 		return ""
 	}

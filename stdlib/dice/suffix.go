@@ -109,12 +109,12 @@ func (p *parser) explosion(dice *pool, word, before string) {
 	dice.penetrate = strings.HasSuffix(word, "p")
 
 	switch written := p.text[start:p.at]; {
-	case word == "x" && written != "" && !strings.ContainsAny(written, "<=>"):
+	case word == "x" && written != "" && !strings.ContainsAny(written, "<=>≤≥"):
 		p.refuse("%sx%s could mean two things: write %[1]s×%[2]s to multiply, or %[1]s!%[2]s to explode on that face",
 			before, written)
 	case strings.HasSuffix(word, "!") && strings.HasPrefix(written, "="):
 		p.refuse("%s%s=%s could mean two things: write %[1]s != %[3]s to compare the total, or %[1]s%[2]s%[3]s to explode on that face",
-			before, word, written[1:])
+			before, word, strings.TrimLeft(written, "="))
 	}
 }
 
@@ -131,9 +131,16 @@ func (p *parser) test(fallback test) test {
 	if face, ok := p.whole(); ok {
 		return test{"=", p.withinReach(face)}
 	}
-	op := p.take("<=", ">=", "<", ">", "=")
-	if op == "" {
+	op := p.take("<=", ">=", "==", "≤", "≥", "<", ">", "=")
+	switch op {
+	case "":
 		return fallback
+	case "==":
+		op = "="
+	case "≤":
+		op = "<="
+	case "≥":
+		op = ">="
 	}
 	target, ok := p.signed()
 	if !ok {
