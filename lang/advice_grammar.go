@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/participle/v2"
 )
 
@@ -63,7 +62,7 @@ func (s *stop) written(t token) string { return shorten(s.src.span(t).Written())
 func (s *stop) wants(starts ...string) bool { return prefixLength(s.wanted, starts...) > 0 }
 
 func (s *stop) wantsValue() bool {
-	return s.wants("Formula", "<atom> | ", "Guarded", "If", "Require", `"require"`)
+	return s.wants("Formula", "<atom> | ", "Branch", "Guarded", "If", "Require", `"require"`)
 }
 
 func (s *stop) wantsName() bool {
@@ -108,6 +107,8 @@ func (s *stop) likelyMistake() bool {
 		return false
 	case afterWord && s.lastLeads && s.wants(`"}"`) && closest(lastWord, lineWords) != "":
 		s.fail(last, fmt.Sprintf("no line starts with the word %q", lastWord), "did you mean "+closest(lastWord, lineWords)+"?")
+	case s.lead == "table" && s.found.kind == kindName && closest(foundWord, tableOptions) != "":
+		s.fail(found, fmt.Sprintf("a table has no option called %q", foundWord), "did you mean "+closest(foundWord, tableOptions)+"?")
 	case afterWord && s.found.kind == kindName:
 		s.twoWords(last, found)
 	default:
@@ -128,9 +129,11 @@ func (s *stop) twoWords(last, found Span) {
 		s.fail(last, first+" is written in small letters", "write "+strings.ToLower(first))
 	case s.wants(`"then"`, `"else"`, `"in"`) || s.wants("Block") && s.lead != "sheet":
 		s.missing()
+	case s.wants(`"="`, "Block"):
+		s.fail(last.To(found), "a name cannot have a space in it", "write "+first+"_"+second)
 	default:
 		s.fail(last.To(found), "a name cannot have a space in it",
-			fmt.Sprintf("write %s_%s, or put text in quotes, or add the missing operator or comma", first, second))
+			fmt.Sprintf("write %s_%s; or is an operator, a comma or a pair of quotes missing?", first, second))
 	}
 }
 
@@ -195,82 +198,4 @@ func (b *builder) describe(t token) string {
 		return "this row"
 	}
 	return `"` + shorten(b.src.span(t).Written()) + `"`
-}
-
-func (b *builder) failName(t token) {
-	span := b.src.span(t)
-	switch word := shorten(span.Written()); {
-	case t.kind == kindDice:
-		b.fail(span, word+" is dice, and cannot be a name", "choose another name")
-	case t.kind == kindText:
-		b.fail(span, "a name is written without quotes", "use _ in place of spaces")
-	case slices.Contains(reservedWords, word):
-		b.fail(span, fmt.Sprintf("%q is a word of the language, and cannot be a name", word), "choose another name")
-	default:
-		b.fail(span, "a name should stand here, and a name starts with a letter", "")
-	}
-}
-
-func (b *builder) failMisplaced(line *lineSyntax, where, hint string) {
-	first := b.token(line.Tokens[0])
-	switch span := b.src.span(first); {
-	case first.kind == kindRows:
-		b.fail(Span{b.src, span.Start, span.Start + 1}, "a row can only stand inside a table's braces", "")
-	case line.Plain != nil && first.class != classModifier:
-		b.fail(b.spanOf(line.Tokens), "this line does not belong "+where, hint)
-	default:
-		b.fail(span, fmt.Sprintf("a line that starts with %s does not belong %s", span.Written(), where), hint)
-	}
-}
-
-// failNotDeclaration refuses a line at the top of a file that does not start a declaration.
-func (b *builder) failNotDeclaration() {
-	written := slices.DeleteFunc(slices.Clone(b.tokens), token.unwritten)
-	first, second := written[0], written[min(1, len(written)-1)]
-	span := b.src.span(first)
-	word := shorten(span.Written())
-	const unknown = "a declaration should start here, with a word such as rule, table, sheet or use"
-	switch suggestion := closest(word, declarationWords); {
-	case first.kind == "let":
-		b.fail(span, "let can only stand inside a procedure or an example", "outside them, write rule in place of let")
-	case first.kind == "input" || first.kind == "require":
-		b.fail(span, word+" belongs inside a sheet", "")
-	case first.kind == "expect" || first.kind == "rolls":
-		b.fail(span, word+" can only stand inside an example", "")
-	case first.kind == "column":
-		b.fail(span, "column belongs inside a table", "")
-	case first.kind == kindRows:
-		b.fail(Span{b.src, span.Start, span.Start + 1}, "a row can only stand inside a table's braces", "")
-	case isStatementWord(first.kind) || first.kind == kindIfBlock || first.kind == "for":
-		b.fail(span, word+" is a statement, and can only stand inside a procedure or an example", "a rule is one formula; for several steps, write a procedure")
-	case first.class == classOperator:
-		b.fail(span, "a line cannot start with "+word, "to continue the line above, end that line with "+word)
-	case first.kind == kindName && second.class == classAtom && suggestion != "":
-		b.fail(span, fmt.Sprintf("no declaration starts with the word %q", word), "did you mean "+suggestion+"?")
-	case first.kind == kindName && (second.kind == "=" || second.kind == "(" && slices.ContainsFunc(written, func(t token) bool { return t.kind == "=" })):
-		b.fail(span, unknown, "write rule before "+word)
-	default:
-		b.fail(span, unknown, "a comment starts with #")
-	}
-}
-
-// borrowedWords are what other languages call ours.
-var borrowedWords = map[string]string{
-	"def": "rule", "function": "rule", "func": "rule", "fn": "rule", "const": "rule", "proc": "procedure",
-	"import": "use", "include": "use", "var": "let", "print": "say", "assert": "expect",
-}
-
-// closest returns the word that was probably meant, or "".
-func closest(word string, candidates []string) string {
-	word = strings.ToLower(word)
-	if slices.Contains(candidates, borrowedWords[word]) {
-		return borrowedWords[word]
-	}
-	best, limit := "", min(len(word)/2, 2)
-	for _, candidate := range candidates {
-		if distance := levenshtein.ComputeDistance(word, candidate); distance <= limit {
-			best, limit = candidate, distance-1
-		}
-	}
-	return best
 }

@@ -14,11 +14,10 @@ func (b *builder) compound(syntax *compoundSyntax) Expr {
 	case "{":
 		return b.record(syntax, false)
 	}
-	branches := syntax.Branches
-	result := b.formula(branches[len(branches)-1])
-	for i := len(branches) - 3; i >= 0; i -= 2 {
-		start := b.src.span(b.before(branches[i].Tokens))
-		result = &Conditional{start.To(span), b.formula(branches[i]), b.formula(branches[i+1]), result}
+	result := b.formula(syntax.Else)
+	for _, branch := range slices.Backward(syntax.Branches) {
+		start := b.src.span(b.before(branch.Condition.Tokens))
+		result = &Conditional{start.To(span), b.formula(&branch.Condition), b.formula(&branch.Then), result}
 	}
 	return result
 }

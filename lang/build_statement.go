@@ -67,6 +67,7 @@ func (b *builder) require(line *lineSyntax) (*Name, *Require) {
 	}
 	name := b.asName(check.Condition, "a requirement's name is one plain word")
 	check.Condition = b.formula(&syntax.Second)
+	check.Start = check.Condition.Place().Start
 	return name, check
 }
 

@@ -40,7 +40,8 @@ type printer struct {
 func (p *printer) declaration(tokens []token) {
 	before := token{kind: kindEnd}
 	for i, t := range tokens {
-		if !t.unwritten() {
+		needless := t.kind == "," && i+1 < len(tokens) && tokens[i+1].class == classClose && !tokens[i+1].newline && !t.newline
+		if !t.unwritten() && !needless {
 			p.token(t, before)
 			opensRange := t.kind == ".." && (tokens[i+1].kind != kindGap || i+2 < len(tokens) && isSignAfter(tokens[i+1], tokens[i+2]))
 			isSign := before.kind == kindGap && (t.kind == "-" || t.kind == "+") && before.touches(t)
@@ -79,7 +80,7 @@ func (p *printer) write(text string) {
 
 // joinsLineAbove pulls up a block's { and the else after a } that stands alone.
 func (p *printer) joinsLineAbove(t token) bool {
-	afterBrace := (t.kind == "else" || t.kind == kindElseIf) && p.afterBlock && p.last.newline
+	afterBrace := isElse(t) && p.afterBlock && p.last.newline
 	return (t.kind == kindBlock || afterBrace) && !strings.Contains(p.src.Text[p.last.end:t.start], "#")
 }
 

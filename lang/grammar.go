@@ -6,8 +6,6 @@ package lang
 // turns it into the syntax tree and refuses the surplus, with better advice than a grammar could give.
 
 import (
-	"errors"
-	"io"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -24,7 +22,14 @@ type compoundSyntax struct {
 	Tokens   []lexer.Token
 	Parts    []*formulaSyntax `parser:"  Open (@@ (Separator @@)*)?"`
 	Loops    []*loopSyntax    `parser:"  ('for' @@)* Close"`
-	Branches []*formulaSyntax `parser:"| 'if' @@ 'then' @@ ('else-if' 'if' @@ 'then' @@)* 'else' @@"`
+	Branches []*branchSyntax  `parser:"| 'if' @@ ('else-if' 'if' @@)*"`
+	Else     *formulaSyntax   `parser:"  'else' @@"`
+}
+
+// branchSyntax is a node of its own because participle stores two captures in one repeat out of order.
+type branchSyntax struct {
+	Condition formulaSyntax `parser:"@@"`
+	Then      formulaSyntax `parser:"'then' @@"`
 }
 
 type patternSyntax struct {
@@ -136,50 +141,3 @@ var (
 		return participle.MustBuild[formulaSyntax](participle.Lexer(tokenClasses{}), participle.UseLookahead(0))
 	})
 )
-
-// tokenClasses is the lexer.Definition that names the classes for the grammar.
-type tokenClasses struct{}
-
-func (tokenClasses) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
-		"EOF":       lexer.EOF,
-		"Atom":      lexer.TokenType(classAtom),
-		"Operator":  lexer.TokenType(classOperator),
-		"Open":      lexer.TokenType(classOpen),
-		"Close":     lexer.TokenType(classClose),
-		"Separator": lexer.TokenType(classSeparator),
-		"Verb":      lexer.TokenType(classVerb),
-		"Modifier":  lexer.TokenType(classModifier),
-		"End":       lexer.TokenType(classEnd),
-	}
-}
-
-// Lex is not supported, since parsers are handed one declaration's tokens at a time.
-func (tokenClasses) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
-
-// tokenFeed is the lexer.Lexer over laid-out tokens. The Offset of each token it gives is an index into them.
-type tokenFeed struct {
-	tokens []token
-	at     int
-}
-
-func (f *tokenFeed) Next() (lexer.Token, error) {
-	for f.at < len(f.tokens) && f.tokens[f.at].class == classHidden {
-		f.at++
-	}
-	place := lexer.Position{Offset: f.at}
-	if f.at == len(f.tokens) {
-		return lexer.EOFToken(place), nil
-	}
-	t := f.tokens[f.at]
-	f.at++
-	return lexer.Token{Type: lexer.TokenType(t.class), Value: t.kind, Pos: place}, nil
-}
-
-func parseTokens[Syntax any](parser *participle.Parser[Syntax], tokens []token) (*Syntax, error) {
-	feed, err := lexer.Upgrade(&tokenFeed{tokens: tokens})
-	if err != nil {
-		return nil, err
-	}
-	return parser.ParseFromLexer(feed)
-}

@@ -93,7 +93,7 @@ func (l *layout) breaksBefore(t token) bool {
 		return l.last.kind == kindRows
 	case "{":
 		return !l.wantsBlock && !l.header
-	case "for":
+	case "for", "if":
 		return !l.inSheet || l.lead != "require"
 	}
 	return true

@@ -9,10 +9,11 @@ import (
 var closerOf = map[string]string{"(": ")", "[": "]", "{": "}", kindBlock: "}"}
 
 func (l *layout) open(t token) {
+	applied := t.kind != "{" && !l.operand && !t.newline && (!l.header || !l.inBlock())
 	switch {
 	case t.kind == "{" && l.inBlock() && (!l.operand || l.header || l.wantsBlock && l.last.kind == "else" && len(l.ifs) == 0):
 		t.kind, t.class = kindBlock, classOther
-	case t.kind != "{" && !l.operand && !t.newline && (!l.header || !l.inBlock()):
+	case applied:
 		l.emitUnwritten(kindApply, classOperator, t.start)
 	}
 	l.emit(t)
@@ -21,6 +22,9 @@ func (l *layout) open(t token) {
 	}
 	l.frames = append(l.frames, frame{t, len(l.ifs)})
 	l.checkDepth(t)
+	if applied {
+		l.countOperator(t)
+	}
 }
 
 func (l *layout) checkDepth(t token) {

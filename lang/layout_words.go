@@ -56,8 +56,10 @@ func (l *layout) usedAsName(t token, word string) bool {
 	switch {
 	case next.newline:
 		return l.mode == modeInput && len(l.frames) == 0 && word != "return" && word != "break" && word != "continue"
+	case word == "let" && (next.kind == "[" || wordLength(next.kind) > 0 && l.peek(1).kind == "="):
+		return false
 	case next.kind == "[":
-		return word != "let" && t.touches(next) && (l.assignmentFollows() || word == "rolls")
+		return t.touches(next) && (l.assignmentFollows() || word == "rolls")
 	case next.kind == "-" || next.kind == "+":
 		return word == "rolls" && !next.touches(l.peek(1))
 	}

@@ -9,6 +9,7 @@ import (
 type reader struct {
 	builder
 	layout layout
+	feed   *feed
 	decls  []Decl
 	stmts  []Stmt
 	broken []*Name
@@ -20,6 +21,8 @@ func newReader(src *Source, mode mode) *reader {
 }
 
 func (r *reader) read(tokens []token) {
+	r.feed = feeds.Get().(*feed)
+	defer feeds.Put(r.feed)
 	for len(tokens) > 0 && r.count <= maxFaults {
 		size := sectionLength(r.src, tokens)
 		r.readSection(tokens[:size])
@@ -94,7 +97,7 @@ func opensDeclaration(kind string) bool {
 // parseLine returns nil after a fault. It then blanks the faulty line of a block and tries again, to find the others.
 func (r *reader) parseLine() *lineSyntax {
 	const maxRetries = 10
-	line, err := parseTokens(lineParser(), r.tokens)
+	line, err := parseTokens(lineParser(), r.feed, r.tokens)
 	if err == nil {
 		return line
 	}
@@ -102,7 +105,7 @@ func (r *reader) parseLine() *lineSyntax {
 		if !r.hideLineAt(r.failGrammar(err)) {
 			break
 		}
-		if line, err = parseTokens(lineParser(), r.tokens); err == nil {
+		if _, err = parseTokens(lineParser(), r.feed, r.tokens); err == nil {
 			break
 		}
 	}
@@ -157,12 +160,17 @@ func readFormula(list *faultList, span Span) Expr {
 		list.fail(span, "a formula is missing here", "")
 		return &Bad{span}
 	}
+	b := builder{faultList: list}
+	if len(raw) == 1 && raw[0].class == classAtom {
+		return b.atom(raw[0]) // as in "{name}": one token has no grammar
+	}
 	l := layout{faultList: list, mode: modeFormula, raw: raw, out: make([]token, 0, len(raw)+len(raw)/2)}
-	b := builder{faultList: list, tokens: l.next()}
-	if list.count > before {
+	if b.tokens = l.next(); list.count > before {
 		return &Bad{span}
 	}
-	syntax, err := parseTokens(formulaParser(), b.tokens)
+	f := feeds.Get().(*feed)
+	defer feeds.Put(f)
+	syntax, err := parseTokens(formulaParser(), f, b.tokens)
 	if err != nil {
 		b.failGrammar(err)
 		return &Bad{span}

@@ -10,26 +10,33 @@ import (
 // Comments and white space are left in the gaps between tokens.
 func scan(span Span, withRows bool) []token {
 	text := span.Source.Text[:span.End]
-	tokens := make([]token, 0, min((span.End-span.Start)/5+4, 1<<16))
-	newline := true
+	tokens := make([]token, 0, min((span.End-span.Start)/4+4, 1<<16))
+	newline, depth := true, 0 // depth counts the brackets opened on this line
 	for at := span.Start; at < len(text); {
 		rest := text[at:]
 		r, size := utf8.DecodeRuneInString(rest)
 		switch {
 		case isBlank(r):
 		case r == '\n':
-			newline = true
+			newline, depth = true, 0
 		case r == '#':
 			size = lineLength(rest)
 		default:
 			var t token
 			switch {
+			case depth > maxNesting:
+				t.kind, t.class, size = badNesting, classBad, lineLength(rest)
 			case r == '|' && newline && withRows:
 				t.kind, size = kindRows, rowsLength(rest)
 			case (r == '_' || unicode.IsLetter(r)) && !newline && tokens[len(tokens)-1].kind == ".":
 				t.kind, t.class, size = kindName, classAtom, wordLength(rest)
 			default:
 				t.kind, t.class, size = scanToken(rest, r)
+			}
+			if t.class == classOpen {
+				depth++
+			} else if t.class == classClose && depth > 0 {
+				depth--
 			}
 			t.start, t.end, t.newline = int32(at), int32(at+size), newline
 			tokens, newline = append(tokens, t), false
