@@ -31,7 +31,7 @@ func (b *builder) text(span Span, withFormulas bool) *Text {
 	}
 	for at, end := span.Start+1, span.End-1; at < end; {
 		rest := b.src.Text[at:end]
-		size := 1
+		var size int
 		switch {
 		case rest[0] == '\\':
 			var r rune

@@ -38,10 +38,15 @@ type printer struct {
 }
 
 func (p *printer) declaration(tokens []token) {
-	before := token{kind: kindEnd}
+	before, notationEnd := token{kind: kindEnd}, 0
 	for i, t := range tokens {
 		needless := t.kind == "," && i+1 < len(tokens) && tokens[i+1].class == classClose && !tokens[i+1].newline && !t.newline
 		if !t.unwritten() && !needless {
+			if i < notationEnd {
+				p.glued = true
+			} else if t.kind == kindDice {
+				notationEnd = i + notationLength(tokens[i:])
+			}
 			p.token(t, before)
 			opensRange := t.kind == ".." && (tokens[i+1].kind != kindGap || i+2 < len(tokens) && isSignAfter(tokens[i+1], tokens[i+2]))
 			isSign := before.kind == kindGap && (t.kind == "-" || t.kind == "+") && before.touches(t)
@@ -49,6 +54,19 @@ func (p *printer) declaration(tokens []token) {
 		}
 		before = t
 	}
+}
+
+// notationLength counts the tokens of arithmetic such as 2d6+6, which stays without spaces if written so.
+func notationLength(tokens []token) int {
+	n := 1
+	for ; n+1 < len(tokens); n += 2 {
+		op, operand := tokens[n], tokens[n+1]
+		arithmetic := binding(op.kind) == bindsSum || binding(op.kind) == bindsProduct
+		if !arithmetic || !tokens[n-1].touches(op) || !op.touches(operand) || operand.kind != kindNumber && operand.kind != kindDice {
+			break
+		}
+	}
+	return n
 }
 
 // token writes t. The token before it may be an unwritten one.

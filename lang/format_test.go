@@ -77,6 +77,21 @@ func TestFormatKeepsTheTreeAndIsStable(t *testing.T) {
 	})
 }
 
+// Tokens in any order find the corners that a byte fuzzer is slow to reach.
+func TestAnyRunOfTokens(t *testing.T) {
+	words := rapid.SampledFrom(append(strings.Fields(`x x x 1 1 d6 3D "t" "{x}" ( ) ( ) [ ] { } , : = ; . .. - + * ^ < not in with if then else
+		for and none let say rolls require replace remove input`), " ", " ", " ", "\n", " # c\n", "\n| a |\n"))
+	frames := rapid.SampledFrom([]string{"$", "rule a = $", "rule a = [$]", "example \"e\" { $ }", "sheet s {\n$\n}", "table t($) { $ }"})
+	rapid.Check(t, func(t *rapid.T) {
+		run := strings.Join(rapid.SliceOfN(words, 1, 9).Draw(t, "run"), spaces.Draw(t, "space"))
+		text := strings.ReplaceAll(frames.Draw(t, "frame"), "$", run)
+		checkAnyText(t, text)
+		if _, faults := Parse(&Source{Text: text}); faults == nil {
+			checkFormat(t, text)
+		}
+	})
+}
+
 func addSeeds(f *testing.F) {
 	texts, _ := treeCases(f)
 	paths, _ := filepath.Glob("testdata/faults/*.mer")
@@ -97,22 +112,24 @@ func addSeeds(f *testing.F) {
 
 func FuzzParse(f *testing.F) {
 	addSeeds(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		src := &Source{Text: text}
-		file, faults := Parse(src)
-		for _, decl := range file.Decls {
-			checkPlaces(t, decl)
+	f.Fuzz(func(t *testing.T, text string) { checkAnyText(t, text) })
+}
+
+func checkAnyText(t failer, text string) {
+	src := &Source{Text: text}
+	file, faults := Parse(src)
+	for _, decl := range file.Decls {
+		checkPlaces(t, decl)
+	}
+	_, _, inputFaults := ParseInput(src)
+	_, formulaFaults := ParseFormula(Span{src, strings.IndexByte(text, '=') + 1, len(text)})
+	for _, fault := range append(append(faults, inputFaults...), formulaFaults...) {
+		if strings.Contains(fault.Message, `""`) || fault.Start > fault.End || fault.End > len(text) || fault.Message == "" || strings.ContainsAny(fault.Message+fault.Hint, "\x1b\r\n") {
+			t.Fatalf("the fault %q at %d..%d is malformed", fault.Message, fault.Start, fault.End)
 		}
-		_, _, inputFaults := ParseInput(src)
-		_, formulaFaults := ParseFormula(Span{src, strings.IndexByte(text, '=') + 1, len(text)})
-		for _, fault := range append(append(faults, inputFaults...), formulaFaults...) {
-			if fault.Start > fault.End || fault.End > len(text) || fault.Message == "" || strings.ContainsAny(fault.Message+fault.Hint, "\x1b\r\n") {
-				t.Fatalf("the fault %q at %d..%d is malformed", fault.Message, fault.Start, fault.End)
-			}
-		}
-		Incomplete(text)
-		checkPlaces(t, SplitRow(src.whole()))
-	})
+	}
+	Incomplete(text)
+	checkPlaces(t, SplitRow(src.whole()))
 }
 
 func FuzzFormat(f *testing.F) {

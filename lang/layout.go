@@ -178,7 +178,7 @@ func (l *layout) separatesLines(t token) bool {
 		next := l.peek(0)
 		return next.kind == "}" || next.kind == kindName && isStatementWord(l.src.span(next).Written())
 	}
-	return len(l.frames) > 0
+	return len(l.frames) > 0 && !l.atStart
 }
 
 func (l *layout) separator(t token) {
