@@ -81,7 +81,7 @@ func (s *stop) likelyMistake() bool {
 		s.fail(found, foundWord+" is not used in this language", "write else if")
 	case afterWord && slices.Contains(elseIfSpellings, lastWord):
 		s.fail(last, lastWord+" is not used in this language", "write else if")
-	case afterWord && !s.lastLeads && (lastWord == "let" || lastWord == "return" || lastWord == "say" || lastWord == "while"):
+	case afterWord && (lastWord == "let" || lastWord == "return" || lastWord == "say" || lastWord == "while"):
 		s.fail(last, lastWord+" is a statement, and cannot stand in a formula", "a rule is one formula; for several steps, write a procedure")
 	case s.wantsName() && !s.ended && slices.Contains(reservedWords, foundWord):
 		s.failName(s.found)
@@ -101,6 +101,8 @@ func (s *stop) likelyMistake() bool {
 		s.fail(found, "several names after for go in square brackets", "write for [a, b] in …")
 	case s.found.kind == kindRows:
 		s.fail(Span{s.src, found.Start, found.Start + 1}, "a row can only stand inside a table's braces", "")
+	case s.last.kind == "" && s.found == s.tokens[0] && s.found.class == classOperator:
+		s.fail(found, "a formula cannot start with "+foundWord, "")
 	case s.last.kind == "" && s.found.class == classOperator:
 		s.fail(found, "a formula cannot start with "+foundWord, "to continue the line above, end that line with "+foundWord)
 	case s.lead == "create" && s.wants("Named"):
@@ -169,7 +171,7 @@ func (s *stop) missing() {
 	case s.wants("<close>") && (s.found.class == classAtom || s.found.class == classOpen):
 		what = "a comma or an operator"
 	case s.found.class == classAtom && s.last.kind != "}" && s.lead != "table":
-		what, hint = "an operator", "or start a new line here"
+		what, hint = "an operator", s.gapHint()
 	}
 	switch {
 	case s.found.kind == "" && what == "":
@@ -181,6 +183,23 @@ func (s *stop) missing() {
 	default:
 		s.fail(s.src.span(s.found), fmt.Sprintf("%s is missing before %s", quoteWord(what), s.describe(s.found)), hint)
 	}
+}
+
+// gapHint guesses what was meant by two operands in a row.
+func (s *stop) gapHint() string {
+	last, found := s.written(s.last), s.written(s.found)
+	joined, _, _ := scanDice(last + found)
+	switch {
+	case s.found.newline:
+		return ""
+	case joined == kindDice && s.last.kind != kindDice:
+		return "dice have no spaces: write " + last + found
+	case found == "x" && s.last.kind != kindName:
+		return "to multiply, write *"
+	case s.last.kind == kindName:
+		return "to call it, write " + last + "(…)"
+	}
+	return ""
 }
 
 func quoteWord(what string) string {

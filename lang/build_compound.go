@@ -52,7 +52,7 @@ func (b *builder) failMark(mark token) {
 	if mark.kind == "=" {
 		b.fail(b.src.span(mark), "a single = gives a name its value, and does not compare", "write == to compare")
 	} else {
-		b.fail(b.src.span(mark), "a "+mark.kind+" does not belong here", "")
+		b.fail(b.src.span(mark), b.describe(mark)+" does not belong here", "")
 	}
 }
 
