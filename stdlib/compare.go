@@ -43,11 +43,22 @@ func incomparable(a, b Value) *Error {
 
 func compareLists(a, b []Value) (int, error) {
 	for i := range min(len(a), len(b)) {
+		if i > 0 && isUnordered(a[i]) && isUnordered(b[i]) {
+			continue // so that [rank, item] pairs sort by their rank
+		}
 		if order, err := Compare(a[i], b[i]); order != 0 || err != nil {
 			return order, err
 		}
 	}
 	return cmp.Compare(len(a), len(b)), nil
+}
+
+func isUnordered(v Value) bool {
+	switch v.(type) {
+	case *Record, Opaque, bool, nil:
+		return true
+	}
+	return false
 }
 
 func bothText(a, b Value) (x, y string, ok bool) {

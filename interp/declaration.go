@@ -1,0 +1,162 @@
+package interp
+
+import (
+	"cmp"
+
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// Declaration is a name as it stands after all house rules. It is shared, and must not be changed.
+type Declaration struct {
+	Name             string
+	Kind             string // constant, rule, procedure, table, sheet or stored
+	Doc              string
+	Sources, Rulings []string
+	Private          bool
+	File             *File
+	Place            lang.Span // of its name, where it is first declared
+	Params           []Param   // a rule's parameters, or a table's keys
+	SheetName        string    // a stored sheet's kind, or the sheet that a sheet extends
+	Members          []Member  // a sheet's inputs, fields and requirements, or a table's columns
+	History          []Version // the declaration, then each change to it
+	Uses, UsedBy     []*Declaration
+
+	table *model.Table
+}
+
+// Param is a parameter. Default is a formula, or "".
+type Param struct{ Name, Default string }
+
+// Member is a part of a sheet or a table.
+type Member struct {
+	Name      string
+	Kind      string // input, field, requirement, key or column
+	Doc       string
+	Formula   string // a field's formula, a default, or a whole requirement
+	Type      *Type
+	Rulings   []string
+	Place     lang.Span
+	HouseRule bool
+}
+
+// Type is what an input or a column accepts.
+type Type struct {
+	Kind        string // number, text, flag, dice, code, range, table, sheet, list or record
+	Name        string // of the table or the sheet
+	Written     string
+	Range       *stdlib.Range // nil if an end is a formula
+	Keys, Items *Type
+	OrNone      bool
+}
+
+// Version is a declaration, or a change to one.
+type Version struct {
+	Decl      lang.Decl
+	File      *File
+	HouseRule bool
+}
+
+func (c *catalog) declaration(symbol *model.Symbol) *Declaration {
+	def, first := symbol.Current, symbol.History[0]
+	d := &Declaration{
+		Name: symbol.Name, Kind: string(def.Kind), Private: model.IsPrivate(symbol.Name),
+		File: c.files[first.File.Index], Place: first.Span, Rulings: rulingsOf(def.Origin), table: def.Table,
+	}
+	for version := def; version != nil; version = version.Base {
+		d.Doc = cmp.Or(d.Doc, version.Decl.About().Doc)
+		d.Sources = append(d.Sources, version.Decl.About().Sources...)
+	}
+	for _, origin := range symbol.History {
+		d.History = append(d.History, Version{origin.Decl, c.files[origin.File.Index], origin.HouseRule})
+	}
+	if def.Sheet != nil {
+		d.Members = sheetMembers(def.Sheet)
+		if def.Sheet.Parent != nil {
+			d.SheetName = def.Sheet.Parent.Definition.Name
+		}
+		return d
+	}
+	for _, param := range def.Params {
+		d.Params = append(d.Params, Param{param.Name, written(param.Default)})
+	}
+	if def.Table != nil {
+		d.Members = tableMembers(def.Table)
+	}
+	if stored, ok := def.Decl.(*lang.Stored); ok {
+		d.Kind, d.SheetName = "stored", stored.Sheet.Text
+	}
+	return d
+}
+
+func written(body *model.Body) string {
+	if body == nil {
+		return ""
+	}
+	return body.Syntax().Place().Written()
+}
+
+func rulingsOf(origin *model.Origin) (texts []string) {
+	if origin.Decl == nil {
+		return nil
+	}
+	for _, ruling := range origin.Decl.About().Rulings {
+		texts = append(texts, ruling.Text)
+	}
+	return texts
+}
+
+func member(name, kind string, origin *model.Origin, body *model.Body, accepts *model.Type) Member {
+	m := Member{
+		Name: name, Kind: kind, Formula: written(body), Type: publishType(accepts),
+		Rulings: rulingsOf(origin), Place: origin.Span, HouseRule: origin.HouseRule,
+	}
+	if origin.Decl != nil {
+		m.Doc = origin.Decl.About().Doc
+	}
+	return m
+}
+
+func sheetMembers(sheet *model.Sheet) (members []Member) {
+	for _, field := range sheet.Fields {
+		m := member(field.Name, "field", field.Origin, field.Body, nil)
+		if field.IsInput {
+			m.Kind, m.Type = "input", publishType(field.Type)
+		}
+		for earlier := field.Earlier; earlier != nil; earlier = earlier.Earlier {
+			m.Doc = cmp.Or(m.Doc, earlier.Decl.About().Doc)
+		}
+		members = append(members, m)
+	}
+	for _, requirement := range sheet.Requirements {
+		members = append(members, member(requirement.Name, "requirement", requirement.Origin, requirement, nil))
+	}
+	return members
+}
+
+func tableMembers(table *model.Table) (members []Member) {
+	for _, column := range table.Columns {
+		m := member(column.Name, "column", column.Origin, column.Default, column.Type)
+		if column.Index < table.Keys {
+			m.Kind = "key"
+		}
+		m.HouseRule = m.HouseRule || column.Replace != nil && column.Replace.HouseRule
+		members = append(members, m)
+	}
+	return members
+}
+
+func publishType(t *model.Type) *Type {
+	if t == nil {
+		return nil
+	}
+	published := &Type{
+		Kind: t.Kind, Written: t.Syntax.Written(), Range: t.Range, OrNone: t.OrNone,
+		Keys: publishType(t.Keys), Items: publishType(t.Items),
+	}
+	if t.Definition != nil {
+		published.Name = t.Definition.Name
+	}
+	return published
+}

@@ -1,0 +1,94 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+const (
+	longestFilled = 48  // a longer value would bury the formula, so its name stays
+	longestValue  = 160 // in characters
+)
+
+// note is the value that one part of a formula had.
+type note struct {
+	lang.Span
+	value stdlib.Value
+}
+
+// Note records the value of a part of the current step's formula.
+func (t *Trace) Note(part lang.Span, value stdlib.Value) {
+	if !t.Full() {
+		t.current.notes = append(t.current.notes, note{part, value})
+	}
+}
+
+// Short returns a value as a literal, cut short if it is long.
+func Short(v stdlib.Value) string {
+	if stdlib.Size(v) > longestValue*4 {
+		return stdlib.Describe(v)
+	}
+	text := []rune(stdlib.Literal(v))
+	if len(text) > longestValue {
+		return string(text[:longestValue]) + "…"
+	}
+	return string(text)
+}
+
+// Written returns the step's formula on one line.
+func (s *Step) Written() string {
+	if s.Formula == nil {
+		return ""
+	}
+	return OneLine(s.Formula.Place().Written())
+}
+
+// Filled returns the step's formula with the outermost of its noted parts replaced by their values.
+func (s *Step) Filled() string {
+	if s.Formula == nil {
+		return ""
+	}
+	whole := s.Formula.Place()
+	slices.SortStableFunc(s.notes, func(a, b note) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	var filled strings.Builder
+	at := whole.Start
+	for _, part := range s.notes {
+		_, opaque := part.value.(stdlib.Opaque)
+		if opaque || part.Source != whole.Source || part.Start < at || part.End > whole.End || part.Span == model.Bare(s.Formula).Place() {
+			continue
+		}
+		if text := Short(part.value); len(text) <= longestFilled && stdlib.Size(part.value) <= longestFilled {
+			filled.WriteString(whole.Source.Text[at:part.Start] + text)
+			at = part.End
+		}
+	}
+	if at == whole.Start {
+		return ""
+	}
+	return OneLine(filled.String() + whole.Source.Text[at:whole.End])
+}
+
+// OneLine drops a formula's comments and line breaks.
+func OneLine(formula string) string {
+	var line strings.Builder
+	var quoted, escaped, comment, space bool
+	for _, r := range formula {
+		comment = comment && r != '\n' || r == '#' && !quoted
+		if comment || !quoted && unicode.IsSpace(r) {
+			space = true
+			continue
+		}
+		if space {
+			line.WriteByte(' ')
+		}
+		line.WriteRune(r)
+		space, quoted, escaped = false, quoted != (r == '"' && !escaped), r == '\\' && !escaped
+	}
+	return line.String()
+}

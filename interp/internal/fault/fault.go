@@ -1,0 +1,94 @@
+// Package fault builds the diagnostics that every stage reports.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// At returns a fault with a place.
+func At(place lang.Node, format string, args ...any) *lang.Diagnostic {
+	return &lang.Diagnostic{Span: place.Place(), Message: fmt.Sprintf(format, args...)}
+}
+
+// From gives a place to an error of the values' own.
+func From(place lang.Node, err error) *lang.Diagnostic {
+	var plain *stdlib.Error
+	if errors.As(err, &plain) {
+		return &lang.Diagnostic{Span: place.Place(), Message: plain.Message, Hint: plain.Hint}
+	}
+	return &lang.Diagnostic{Span: place.Place(), Message: err.Error()}
+}
+
+// Errorf returns an error that has no place yet.
+func Errorf(format string, args ...any) *stdlib.Error {
+	return &stdlib.Error{Message: fmt.Sprintf(format, args...)}
+}
+
+// Note points at another place.
+func Note(place lang.Node, format string, args ...any) lang.Note {
+	return lang.Note{Span: place.Place(), Message: fmt.Sprintf(format, args...)}
+}
+
+// List collects faults.
+type List []*lang.Diagnostic
+
+// Add reports a fault, and returns it so that a hint or notes can follow.
+func (l *List) Add(place lang.Node, format string, args ...any) *lang.Diagnostic {
+	found := At(place, format, args...)
+	*l = append(*l, found)
+	return found
+}
+
+// Suggest returns a spelling hint, or "".
+func Suggest(word string, among []string) string {
+	if near := stdlib.Nearest(word, among); near != "" {
+		return "did you mean " + near + "?"
+	}
+	return ""
+}
+
+// SuggestOrList returns a spelling hint or, failing that, the first few choices.
+func SuggestOrList(word string, among []string) string {
+	if hint := Suggest(word, among); hint != "" || len(among) == 0 {
+		return hint
+	}
+	const shown = 12
+	if len(among) > shown {
+		return fmt.Sprintf("there are %s and %d more", strings.Join(among[:shown], ", "), len(among)-shown)
+	}
+	if len(among) == 1 {
+		return "there is only " + among[0]
+	}
+	return "there are " + And(among)
+}
+
+// And joins words as a sentence would.
+func And(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// Count returns "1 cell" or "2 cells".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Where returns "file:line".
+func Where(place lang.Node) string {
+	span := place.Place()
+	if span.Source == nil {
+		return ""
+	}
+	line, _ := span.Source.Position(span.Start)
+	return fmt.Sprintf("%s:%d", span.Source.Name, line)
+}

@@ -1,0 +1,173 @@
+package load
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/merun-rules/merun/internal/tabular"
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/lang"
+	"github.com/spf13/afero"
+)
+
+type loader struct {
+	ctx      context.Context
+	files    afero.Fs
+	known    map[location]*entry
+	trail    []*entry // the files whose uses are being followed
+	game     string
+	order    []*File
+	faults   fault.List
+	complete bool
+}
+
+// entry is a file on its way in. Files that are used together are parsed at the same time.
+type entry struct {
+	*File
+	location location
+	parsing  sync.WaitGroup
+	faults   []*lang.Diagnostic
+	finished bool
+}
+
+// Files loads the named games and files. Each file comes after those that it uses.
+// If one could not be read, complete is false, and names may be missing for that reason alone.
+func Files(ctx context.Context, files afero.Fs, names []string) (loaded []*File, faults fault.List, complete bool) {
+	l := &loader{ctx: ctx, files: files, known: map[location]*entry{}, complete: true}
+	paths := make([]lang.Path, len(names))
+	for i, name := range names {
+		paths[i].Text = name
+	}
+	for _, file := range l.follow(paths, location{}) {
+		file.Named = true
+	}
+	return l.order, l.faults, l.complete
+}
+
+func (l *loader) follow(paths []lang.Path, from location) []*File {
+	entries := make([]*entry, len(paths))
+	for i, path := range paths {
+		var err error
+		if entries[i], err = l.open(path.Text, from); err != nil {
+			l.refuse(path, err)
+		}
+	}
+	var followed []*File
+	for i, next := range entries {
+		if next == nil || l.ctx.Err() != nil {
+			continue
+		}
+		if start := slices.Index(l.trail, next); start >= 0 {
+			l.reportCircle(paths[i], l.trail[start:])
+			continue
+		}
+		if !next.finished {
+			l.finish(next)
+		}
+		followed = append(followed, next.File)
+	}
+	return followed
+}
+
+func (l *loader) refuse(path lang.Path, err error) {
+	l.faults = append(l.faults, fault.From(path, err))
+	l.complete = false
+}
+
+func (l *loader) open(name string, from location) (*entry, error) {
+	where, err := locate(name, from)
+	if err != nil {
+		return nil, err
+	}
+	if known := l.known[where.identity()]; known != nil {
+		return known, nil
+	}
+	if len(l.known) >= maxFiles {
+		return nil, fault.Errorf("this would load more than the limit of 1,000 files")
+	}
+	file := &File{Name: where.path, Bundled: where.shelf != disk}
+	if file.Bundled && where.path == name+extension {
+		file.Game = name
+	}
+	if where.shelf == games && file.Game != "" {
+		if l.game != "" {
+			return nil, fault.Errorf("one game is loaded at a time, and %s cannot join %s", name, l.game)
+		}
+		l.game = name
+	}
+	data, err := where.read(l.files)
+	if err != nil {
+		return nil, err
+	}
+	opened := &entry{File: file, location: where}
+	l.known[where.identity()] = opened
+	opened.parsing.Go(func() {
+		opened.Tree, opened.faults = lang.Parse(&lang.Source{Name: file.Name, Text: string(data)})
+	})
+	return opened, nil
+}
+
+func (l *loader) finish(e *entry) {
+	e.parsing.Wait()
+	l.faults = append(l.faults, e.faults...)
+	var uses []lang.Path
+	for _, decl := range e.Tree.Decls {
+		switch decl := decl.(type) {
+		case *lang.Use:
+			uses = append(uses, decl.Path)
+		case *lang.Table:
+			l.readTable(e, decl.From, decl.Keys)
+		case *lang.AmendTable:
+			l.readTable(e, decl.From, nil)
+		}
+	}
+	l.trail = append(l.trail, e)
+	for _, used := range l.follow(uses, e.location) {
+		e.use(used)
+	}
+	l.trail = l.trail[:len(l.trail)-1]
+	e.finished, e.Index = true, len(l.order)
+	l.order = append(l.order, e.File)
+}
+
+func (l *loader) reportCircle(path lang.Path, circle []*entry) {
+	var names []string
+	for _, member := range circle {
+		names = append(names, member.Name)
+	}
+	l.faults.Add(path, "these files use each other in a circle: %s → %s", strings.Join(names, " → "), names[0]).
+		Hint = "loaded files see each other's names, so this line may not be needed"
+}
+
+func (l *loader) readTable(e *entry, path *lang.Path, keys []*lang.Param) {
+	if path == nil {
+		return
+	}
+	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path.Text))) {
+		l.faults.Add(path, "a table is read from a .csv, .tsv or .xlsx file, and %q is none of those", path.Text)
+		return
+	}
+	where := e.location.beside(path.Text)
+	e.TableFiles = append(e.TableFiles, where.path)
+	data, err := where.read(l.files)
+	if err != nil {
+		l.faults = append(l.faults, fault.From(path, err))
+		return
+	}
+	var keyNames []string
+	for _, key := range keys {
+		keyNames = append(keyNames, key.Name.Text)
+	}
+	rows, faults := tabular.Read(where.path, data, keyNames)
+	l.faults = append(l.faults, faults...)
+	if len(faults) > 0 {
+		return
+	}
+	if e.TableRows == nil {
+		e.TableRows = map[*lang.Path][]*lang.Row{}
+	}
+	e.TableRows[path] = rows
+}

@@ -1,0 +1,223 @@
+package machine
+
+import (
+	"strings"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// fieldReader reads one name from whatever comes by, and remembers where it last found it.
+type fieldReader struct {
+	name   string
+	place  *lang.Span
+	sheet  *model.Sheet
+	field  *model.Field
+	table  *model.Table
+	column *model.Column
+	hint   int // in a record
+}
+
+func (f *fieldReader) read(m *Machine, target Value) Value {
+	switch t := target.(type) {
+	case *Sheet:
+		if t.kind != f.sheet {
+			f.sheet, f.field = t.kind, t.kind.Field(f.name)
+		}
+		if f.field != nil {
+			return m.Field(t, f.field, f.place)
+		}
+		if f.name == model.Problems {
+			return m.Problems(t, f.place)
+		}
+		m.Fail(f.place, t.kind.NoField(f.name))
+	case *stdlib.Record:
+		if keys := t.Keys(); f.hint >= len(keys) || keys[f.hint] != f.name {
+			i := t.Find(f.name)
+			if i < 0 {
+				break
+			}
+			f.hint = i
+		}
+		return t.Values()[f.hint]
+	case *Row:
+		if t.table != f.table {
+			f.table, f.column = t.table, t.table.Column(f.name)
+		}
+		if f.column == nil {
+			m.Fail(f.place, t.table.NoColumn(f.name))
+		}
+		return m.cell(t, f.column, f.place)
+	case model.Rule:
+		m.raise(f.place, "%s is a %s, and has no fields until it is called", t, t.Definition.Kind).
+			withHint("write " + t.Definition.Name + "(…)." + f.name).throw()
+	case stdlib.Key:
+		m.raise(f.place, "%s is only a key, and has no field %q", stdlib.Literal(t), f.name).
+			withHint("look its row up first, by calling the table with it").throw()
+	}
+	value, err := stdlib.Field(target, f.name)
+	return m.must(f.place, value, err)
+}
+
+func (m *Machine) index(target, key Value, place *lang.Span) Value {
+	key = model.AsKey(key)
+	switch t := target.(type) {
+	case *Sheet:
+		name := m.fieldName(key, place)
+		if field := t.kind.FieldLike(name); field != nil {
+			return m.Field(t, field, place)
+		}
+		return (&fieldReader{name: name, place: place}).read(m, t)
+	case *Row:
+		return (&fieldReader{name: m.fieldName(key, place), place: place}).read(m, t)
+	case model.Rule:
+		if t.Definition.Rows() != nil {
+			return m.Invoke(t.Definition, place, key)
+		}
+	}
+	value, err := stdlib.Index(target, key)
+	return m.must(place, value, err)
+}
+
+func (m *Machine) fieldName(key Value, place *lang.Span) string {
+	name, err := stdlib.RecordKey(key)
+	if err != nil {
+		m.Fail(place, err)
+	}
+	return name
+}
+
+func (m *Machine) contains(container, item Value, place *lang.Span) bool {
+	switch c := container.(type) {
+	case *stdlib.List:
+		item = like(c, item)
+		m.Spend(len(c.Items())/8, place)
+	case *Sheet:
+		return item != nil && c.kind.FieldLike(m.fieldName(model.AsKey(item), place)) != nil
+	case *Row:
+		return item != nil && c.table.Column(m.fieldName(model.AsKey(item), place)) != nil
+	case model.Rule:
+		if table := c.Definition.Rows(); table != nil {
+			return m.hasRow(table, item, place)
+		}
+	default:
+		item = model.AsKey(item)
+	}
+	found, err := stdlib.Contains(container, item)
+	if err != nil {
+		m.Fail(place, err)
+	}
+	return found
+}
+
+// like turns a row into its key, or a key into its row, to suit what a list or a record holds.
+func like(container, item Value) Value {
+	list, ok := container.(*stdlib.List)
+	if !ok || len(list.Items()) == 0 {
+		return model.AsKey(item)
+	}
+	if _, ofRows := list.Items()[0].(*Row); !ofRows {
+		return model.AsKey(item)
+	}
+	if _, isRow := item.(*Row); !isRow {
+		for _, row := range list.Items() {
+			if same, _ := stdlib.Equal(model.AsKey(row), item); same {
+				return row
+			}
+		}
+	}
+	return item
+}
+
+func (m *Machine) equal(a, b Value, place *lang.Span) bool {
+	_, leftRow := a.(*Row)
+	if _, rightRow := b.(*Row); leftRow != rightRow {
+		a, b = model.AsKey(a), model.AsKey(b)
+	}
+	if list, ok := a.(*stdlib.List); ok {
+		m.Spend(stdlib.Size(list)/16, place)
+	}
+	same, err := stdlib.Equal(a, b)
+	if err != nil {
+		m.Fail(place, err)
+	}
+	return same
+}
+
+// opened returns a table as a list of rows, and a row or a sheet as a record.
+func (m *Machine) opened(v Value, place *lang.Span) Value {
+	var record collection
+	switch t := v.(type) {
+	case model.Rule:
+		if table := t.Definition.Rows(); table != nil {
+			return m.rows(table, place)
+		}
+		return v
+	case *Row:
+		for _, column := range t.table.Columns {
+			record.keys, record.items = append(record.keys, column.Name), append(record.items, m.cell(t, column, place))
+		}
+	case *Sheet:
+		for _, field := range t.kind.Fields {
+			if !strings.HasPrefix(field.Name, "_") {
+				record.keys, record.items = append(record.keys, field.Name), append(record.items, m.Field(t, field, place))
+			}
+		}
+	default:
+		return v
+	}
+	return m.collected(&record, true, place)
+}
+
+func (m *Machine) keys(v Value, place *lang.Span) Value {
+	var keys []Value
+	switch t := v.(type) {
+	case *Row:
+		for _, column := range t.table.Columns {
+			keys = append(keys, column.Name)
+		}
+	case *Sheet:
+		for _, field := range t.kind.Fields {
+			if !strings.HasPrefix(field.Name, "_") {
+				keys = append(keys, field.Name)
+			}
+		}
+	case model.Rule:
+		table := t.Definition.Rows()
+		if table == nil {
+			m.Fail(place, fault.Errorf("%s is a %s, and has no keys", t, t.Definition.Kind))
+		}
+		for _, row := range m.shared.table(table).rows {
+			keys = append(keys, row.Key())
+		}
+	}
+	m.Spend(len(keys)/4, place)
+	return m.list(keys, place)
+}
+
+// walkable returns a value that stdlib.Walk accepts.
+func (m *Machine) walkable(v Value, place *lang.Span) Value {
+	switch v.(type) {
+	case *stdlib.List:
+		return v
+	case *Row, *Sheet:
+		return m.keys(v, place)
+	}
+	v = m.opened(v, place)
+	_, err := stdlib.Walk(v)
+	return m.must(place, v, err)
+}
+
+// Items returns what a loop would visit. The caller must not change it.
+func (m *Machine) Items(v Value, place *lang.Span) []Value {
+	v = m.walkable(v, place)
+	if _, ok := v.(*stdlib.List); !ok {
+		items, _ := stdlib.Walk(v)
+		list, err := model.Builtin("take").Builtin.Call([]Value{v, items.Len()})
+		v = m.must(place, list, err)
+	}
+	m.Spend(breadth(v), place)
+	return v.(*stdlib.List).Items()
+}

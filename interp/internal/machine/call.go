@@ -1,0 +1,157 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// absent stands for an argument that was left out.
+type absent struct{}
+
+// Invoke calls a definition with arguments in the order of its parameters.
+func (m *Machine) Invoke(def *model.Definition, site *lang.Span, args ...Value) Value {
+	if def.Builtin != nil && def.Builtin.Variadic {
+		return m.builtin(def, args, nil, site)
+	}
+	if len(args) > len(def.Params) {
+		m.raise(site, "%s takes %s, and is given %d", def.Name, fault.Count(len(def.Params), "value"), len(args)).
+			withHint("it is " + def.Signature()).throw()
+	}
+	top := m.top
+	all := m.allocate(len(def.Params))
+	for i := copy(all, args); i < len(all); i++ {
+		if all[i] = (absent{}); !def.Params[i].Optional {
+			m.raise(site, "%s needs a value for %s", def.Name, def.Params[i].Name).withHint("it is " + def.Signature()).throw()
+		}
+	}
+	result := m.invoke(def, all, site)
+	m.top = top
+	return result
+}
+
+// invoke has a place in args for every parameter, and may change them.
+func (m *Machine) invoke(def *model.Definition, args []Value, site *lang.Span) Value {
+	if def.Sheet != nil {
+		return m.construct(def.Sheet, args, site)
+	}
+	m.fillDefaults(def, args, site)
+	switch {
+	case def.Body != nil:
+		return m.callWith(m.routine(def.Body), site, args...)
+	case def.Table != nil:
+		return m.lookUp(def.Table, args, site)
+	case def.Name == "sort":
+		return m.builtin(def, args[:1], args[1], site)
+	}
+	return m.builtin(def, args, nil, site)
+}
+
+func (m *Machine) fillDefaults(def *model.Definition, args []Value, site *lang.Span) {
+	for i, arg := range args {
+		if _, left := arg.(absent); !left {
+			continue
+		}
+		if builtin := def.Builtin; builtin == nil {
+			args[i] = m.callWith(m.routine(def.Params[i].Default), site, args[:i]...)
+		} else if args[i] = nil; i < len(builtin.Params) {
+			args[i] = builtin.Defaults[i-len(builtin.Params)+len(builtin.Defaults)]
+		}
+	}
+}
+
+func (m *Machine) callable(v Value, site *lang.Span) *model.Definition {
+	rule, ok := v.(model.Rule)
+	if !ok {
+		wrong := m.raise(site, "only a rule, a table or a sheet can be called, and this is %s", stdlib.Describe(v))
+		if stdlib.IsNumber(v) {
+			wrong.Hint = "a constant takes no brackets; to multiply, write *"
+		}
+		wrong.throw()
+	}
+	return rule.Definition
+}
+
+// callValue makes a call whose callee is known only now.
+func (m *Machine) callValue(def *model.Definition, call *lang.Call, given []Value) Value {
+	positions, wrong := def.Match(call)
+	if wrong != nil {
+		m.Refuse(wrong)
+	}
+	if def.Builtin != nil && def.Builtin.Variadic {
+		return m.variadic(def, call, given)
+	}
+	args := slices.Repeat([]Value{absent{}}, len(def.Params))
+	for i, position := range positions {
+		args[position] = given[i]
+	}
+	return m.invoke(def, args, &call.Span)
+}
+
+func (m *Machine) variadic(def *model.Definition, call *lang.Call, args []Value) Value {
+	if last := len(args) - 1; call.Args[last].Name != nil {
+		return m.builtin(def, args[:last], args[last], &call.Span)
+	}
+	return m.builtin(def, args, nil, &call.Span)
+}
+
+// Global returns the value of a declared name.
+func (m *Machine) Global(def *model.Definition, site *lang.Span) Value {
+	if def.Callable() {
+		return model.Rule{Definition: def}
+	}
+	known := &m.shared.byID[def.ID].value
+	if value := known.Load(); value != nil && m.Trace == nil {
+		return *value
+	}
+	return m.once(known, func() Value {
+		if def.Stored != nil {
+			return m.stored(def, site)
+		}
+		return m.callStill(def.Body, site)
+	})
+}
+
+// callStill runs a body that may not roll.
+func (m *Machine) callStill(body *model.Body, site *lang.Span, args ...Value) Value {
+	return m.callUnder(body, body, site, args...)
+}
+
+// callUnder runs a body that may roll only if still is nil, whatever holds where it is needed.
+func (m *Machine) callUnder(still, body *model.Body, site *lang.Span, args ...Value) Value {
+	outer := m.still
+	m.still = still
+	result := m.callWith(m.routine(body), site, args...)
+	m.still = outer
+	return result
+}
+
+// once works out a value that is not yet cached. An explanation keeps its own cache, of steps.
+func (m *Machine) once(known *cache, work func() Value) Value {
+	if m.Trace == nil {
+		value := work()
+		known.Store(&value)
+		return value
+	}
+	if step := m.explained[known]; step != nil {
+		m.Trace.Attach(step)
+		return step.Value
+	}
+	value := work()
+	m.explained[known], m.Trace.Last.Value = m.Trace.Last, value
+	return value
+}
+
+func (m *Machine) admit(t *model.Type, v Value, subject string, place *lang.Span) Value {
+	if t == nil {
+		return v
+	}
+	if t.Items != nil {
+		m.Spend(stdlib.Size(v), place)
+	}
+	admitted, err := t.Admit(v, subject, func(bound *model.Body) Value { return m.callStill(bound, place) })
+	return m.must(place, admitted, err)
+}

@@ -1,0 +1,167 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+	"github.com/merun-rules/merun/stdlib/dice"
+)
+
+// Driver is the one point where chance enters.
+type Driver interface {
+	Total(d *dice.Dice) (Value, error)
+	Faces(d *dice.Dice) (Value, error)
+}
+
+// Roller is the driver that throws real or random dice.
+type Roller struct {
+	Source dice.Source
+	Threw  func(*dice.Throw)
+}
+
+// Total implements Driver.
+func (r *Roller) Total(d *dice.Dice) (Value, error) {
+	if r.Threw == nil {
+		total, err := d.Roll(r.Source)
+		return stdlib.FromTotal(total), err
+	}
+	throw, err := d.Throw(r.Source)
+	if err != nil {
+		return nil, err
+	}
+	r.Threw(throw)
+	return stdlib.FromTotal(throw.Total), nil
+}
+
+// Faces implements Driver.
+func (r *Roller) Faces(d *dice.Dice) (Value, error) {
+	if r.Threw == nil {
+		faces, err := d.Faces(r.Source)
+		return FaceList(faces), err
+	}
+	throw, err := d.Throw(r.Source)
+	if err != nil {
+		return nil, err
+	}
+	r.Threw(throw)
+	return FaceList(throw.Faces()), nil
+}
+
+// FaceList returns single dice as a list. The limit on dice keeps it within the limit on items.
+func FaceList(faces []int) Value {
+	items := make([]Value, len(faces))
+	for i, face := range faces {
+		items[i] = stdlib.Int(face)
+	}
+	list, _ := stdlib.NewList(items)
+	return list
+}
+
+// mayDraw returns the driver for some dice, if they may be rolled here.
+func (m *Machine) mayDraw(d *dice.Dice, place *lang.Span) Driver {
+	if d.Count() > 8 {
+		m.Spend(d.Count()/8, place)
+	}
+	if m.still != nil && d.Count() > 0 {
+		what, hint := "a constant", "to roll each time, give it brackets: rule "+m.still.Name+"() = …"
+		switch m.still.Role {
+		case model.RoleField, model.RoleRequirement:
+			what, hint = "worked out by its sheet", "make it an input, with the roll as its default"
+		case model.RoleSetting:
+			what, hint = "stored", "write the number that was rolled; merun new prints a rolled sheet"
+		case model.RoleCell, model.RoleBound:
+			what, hint = "part of a table or a type", ""
+		}
+		m.raise(place, "%s is %s, so it cannot roll %s", m.still.Name, what, d).withHint(hint).throw()
+	}
+	return m.Driver
+}
+
+func (m *Machine) total(d *dice.Dice, place *lang.Span) Value {
+	total, err := m.mayDraw(d, place).Total(d)
+	return m.drawn(total, err, place)
+}
+
+func (m *Machine) drawn(result Value, err error, place *lang.Span) Value {
+	if err != nil {
+		m.Fail(place, err)
+	}
+	if m.Trace != nil && place != nil {
+		m.Trace.Last.Place = *place
+	}
+	return result
+}
+
+// rollIfDice rolls dice, or on a table keyed by dice, and leaves any other value as it is.
+func (m *Machine) rollIfDice(v Value, place *lang.Span) Value {
+	switch rolled := v.(type) {
+	case *dice.Dice:
+		return m.total(rolled, place)
+	case model.Rule:
+		if table := rolled.Definition.Rows(); table != nil && table.Dice != nil {
+			return m.Invoke(rolled.Definition, place, m.total(table.Dice, place))
+		}
+	}
+	return v
+}
+
+func (m *Machine) roll(v Value, place *lang.Span) Value {
+	switch rolled := v.(type) {
+	case int, stdlib.Fraction:
+		return v
+	case *dice.Dice:
+		return m.total(rolled, place)
+	case stdlib.Code:
+		m.raise(place, "%s is a die code, which has no sides to roll", stdlib.Text(v)).
+			withHint("use the game's own rule for rolling one, or roll(dice(code.dice, 6) + code.extra)").throw()
+	case model.Rule:
+		if table := rolled.Definition.Rows(); table != nil && table.Dice != nil {
+			return m.rollIfDice(v, place)
+		} else if table != nil {
+			m.raise(place, "the table %s is not keyed by dice", rolled).withHint("pick(" + rolled.String() + ") gives a row at random").throw()
+		}
+	}
+	m.raise(place, "roll needs dice or a number, and this is %s", stdlib.Describe(v)).throw()
+	return nil
+}
+
+func (m *Machine) faces(v Value, place *lang.Span) Value {
+	d, ok := v.(*dice.Dice)
+	if !ok {
+		m.raise(place, "faces needs dice, and this is %s", stdlib.Describe(v)).throw()
+	}
+	faces, err := m.mayDraw(d, place).Faces(d)
+	return m.drawn(faces, err, place)
+}
+
+// choose picks one of n places, from 0, by a die with n sides.
+func (m *Machine) choose(n int, place *lang.Span) int {
+	if n == 1 {
+		return 0
+	}
+	die, err := dice.New(1, 1, n)
+	if err != nil {
+		m.Fail(place, err)
+	}
+	return m.total(die, place).(int) - 1
+}
+
+func (m *Machine) pick(from Value, place *lang.Span) Value {
+	items, _ := stdlib.Walk(m.walkable(from, place))
+	if items.Len() == 0 {
+		m.Fail(place, fault.Errorf("there is nothing to pick from, because the list is empty"))
+	}
+	return items.At(m.choose(items.Len(), place))
+}
+
+func (m *Machine) shuffle(from Value, place *lang.Span) Value {
+	items := slices.Clone(m.Items(from, place))
+	for i := range items {
+		j := i + m.choose(len(items)-i, place)
+		items[i], items[j] = items[j], items[i]
+	}
+	return m.list(items, place)
+}

@@ -1,0 +1,164 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/interp/internal/plan"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+func (c *compiler) callOf(call *lang.Call) operand {
+	if def := c.body.Callee(call); def != nil {
+		if _, wrong := def.Match(call); wrong != nil {
+			c.Refuse(wrong)
+		}
+		return c.callDefinition(def, call)
+	}
+	name, _ := call.Callee.(*lang.Name)
+	binding := c.body.Names[name]
+	if binding.Scope == model.Global || binding.Definition == nil || !binding.Definition.Callable() {
+		return c.noted(call, c.callUnknown(call))
+	}
+	// A variable, field or column hides the declaration only if it holds something that can be called.
+	if _, wrong := binding.Definition.Match(call); wrong != nil {
+		return c.noted(call, c.callEither(call, binding.Definition))
+	}
+	if c.neverCallable(binding) {
+		return c.callDefinition(binding.Definition, call)
+	}
+	hides := c.unary(c.name(name), func(v Value) Value {
+		_, callable := v.(model.Rule)
+		return callable
+	})
+	return c.either(hides, c.callUnknown(call), c.callDefinition(binding.Definition, call))
+}
+
+// neverCallable spares reading a field or a cell, perhaps the very one being worked out, just to skip it.
+func (c *compiler) neverCallable(binding model.Binding) bool {
+	var formula *model.Body
+	switch binding.Scope {
+	case model.SheetField:
+		field := c.body.Sheet.Fields[binding.Index]
+		if field.Type != nil || field.Name == c.body.Name {
+			return true
+		}
+		formula = field.Body
+		if field.IsInput {
+			return false
+		}
+	case model.RowColumn:
+		column := c.body.Table.Columns[binding.Index]
+		return column.Type != nil || column.Index < c.body.Table.Keys || column.Name == c.body.Name
+	default:
+		return false
+	}
+	_, names := model.Bare(formula.Formula).(*lang.Name)
+	return !names
+}
+
+func (c *compiler) arguments(call *lang.Call) []operand {
+	parts := []operand{c.formula(call.Callee, plan.AsIs)}
+	for _, arg := range call.Args {
+		parts = append(parts, c.formula(arg.Value, plan.AsIs))
+	}
+	return parts
+}
+
+func (c *compiler) callUnknown(call *lang.Call) operand {
+	m, callee := c.Machine, call.Callee.Place()
+	return c.apply(c.arguments(call), func(args []Value) Value {
+		return m.callValue(m.callable(args[0], &callee), call, args[1:])
+	}).drawing(1)
+}
+
+func (c *compiler) callEither(call *lang.Call, hidden *model.Definition) operand {
+	m := c.Machine
+	return c.apply(c.arguments(call), func(args []Value) Value {
+		if rule, ok := args[0].(model.Rule); ok {
+			return m.callValue(rule.Definition, call, args[1:])
+		}
+		return m.callValue(hidden, call, args[1:])
+	}).drawing(1)
+}
+
+func (c *compiler) callDefinition(def *model.Definition, call *lang.Call) operand {
+	if def.Builtin != nil {
+		return c.callBuiltin(def, call)
+	}
+	m, site := c.Machine, &call.Span
+	args, places, complete := c.placeArguments(def, call)
+	var result operand
+	if def.Body == nil || c.in.Tail && c.in.Formula == call {
+		tail := def.Body != nil
+		result = c.applyAt(args, places, len(def.Params), func(args []Value) Value {
+			if tail && m.resumed == len(m.calls) {
+				return m.callLater(def, args, site)
+			}
+			return m.invoke(def, args, site)
+		})
+	} else {
+		callee := m.routine(def.Body)
+		result = c.applyAt(args, places, callee.Slots, func(frame []Value) Value {
+			if !complete {
+				m.fillDefaults(def, frame[:len(def.Params)], site)
+			}
+			return m.call(callee, site, frame)
+		})
+	}
+	if c.mode == Solving && c.planner.CallDraws(def) {
+		result.draws++
+	}
+	return c.noted(call, result)
+}
+
+func (m *Machine) callLater(def *model.Definition, args []Value, site *lang.Span) Value {
+	m.fillDefaults(def, args, site)
+	callee := m.routine(def.Body)
+	m.tail = tailCall{callee, make([]Value, callee.Slots)}
+	copy(m.tail.frame, args)
+	return nil
+}
+
+// placeArguments compiles a value for every parameter. It is complete if no default is left to work out.
+func (c *compiler) placeArguments(def *model.Definition, call *lang.Call) (args []operand, places []int, complete bool) {
+	places, _ = def.Match(call)
+	for i, arg := range call.Args {
+		if c.planner.Spares(c.body, def, places[i], arg.Value) {
+			args = append(args, constant(nil))
+		} else {
+			args = append(args, c.argument(def, places[i], arg.Value))
+		}
+	}
+	complete = true
+	for i, param := range def.Params {
+		if slices.Contains(places, i) {
+			continue
+		}
+		var usual Value
+		literal := false
+		if param.Default != nil {
+			usual, literal = model.Literal(param.Default.Formula)
+		}
+		if !literal {
+			usual, complete = absent{}, false
+		}
+		args, places = append(args, constant(usual)), append(places, i)
+	}
+	return args, places, complete
+}
+
+func (c *compiler) argument(def *model.Definition, param int, e lang.Expr) operand {
+	numeric := def.Builtin != nil && def.Builtin.Numeric || def.Sheet != nil && def.Sheet.Inputs[param].Type.Numeric()
+	if table := def.Rows(); table != nil && param < table.Keys {
+		numeric = len(table.Rows) == 0 || stdlib.Kind(table.Rows[0].Keys[param].Value) != "dice"
+	}
+	if def.Builtin != nil && param == 0 && slices.Contains(plan.Folds, def.Name) {
+		return c.foldedList(def.Name, e, false)
+	}
+	if numeric {
+		return c.formula(e, plan.Number)
+	}
+	return c.formula(e, plan.AsIs)
+}

@@ -1,0 +1,192 @@
+package machine
+
+// Which dice are rolled is settled as a formula is compiled. What is wanted of a result passes down through
+// brackets, signs, + - * / and the branches of an if, so dice written in place are rolled where they stand.
+// Dice that arrive any other way stay dice, and whatever needed a number then refuses them.
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/interp/internal/plan"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+	"github.com/merun-rules/merun/stdlib/dice"
+)
+
+// passesThrough returns the operands whose dice become a formula's own.
+func passesThrough(formula lang.Expr) []lang.Expr {
+	switch e := formula.(type) {
+	case *lang.Paren:
+		return []lang.Expr{e.Inner}
+	case *lang.Unary:
+		if e.Op != "not" {
+			return []lang.Expr{e.Operand}
+		}
+	case *lang.Binary:
+		if buildsDice(e.Op) {
+			return []lang.Expr{e.Right, e.Left}
+		}
+	case *lang.Conditional:
+		return []lang.Expr{e.Then, e.Else}
+	}
+	return nil
+}
+
+func buildsDice(op string) bool { return op == "+" || op == "-" || op == "*" || op == "/" }
+
+// inPlace reports whether a formula's result may hold dice that are written in it.
+func (c *compiler) inPlace(e lang.Expr) bool {
+	if _, ok := e.(*lang.Dice); ok || c.body.CalledBuiltin(e) == "dice" {
+		return true
+	}
+	operands := passesThrough(e)
+	if answer, known := c.places[e]; known || operands == nil {
+		return answer
+	}
+	if c.places == nil {
+		c.places = map[lang.Expr]bool{}
+	}
+	c.places[e] = slices.ContainsFunc(operands, c.inPlace)
+	return c.places[e]
+}
+
+// fixedDice works out dice that are all literals, such as 2d6+3, so that they are rolled and shown as one.
+func fixedDice(formula lang.Expr) (Value, bool) {
+	var value Value
+	var err error
+	switch e := model.Bare(formula).(type) {
+	case *lang.Dice:
+		if e.Count != nil {
+			return nil, false
+		}
+		value, err = dice.Parse(e.Notation)
+	case *lang.Unary:
+		operand, ok := fixedDice(e.Operand)
+		if !ok || e.Op != "-" {
+			return operand, ok && e.Op == "+"
+		}
+		value, err = stdlib.Negate(operand)
+	case *lang.Binary:
+		right, ok := fixedDice(e.Right)
+		if !ok || !buildsDice(e.Op) {
+			return nil, false
+		}
+		left, ok := fixedDice(e.Left)
+		if !ok {
+			return nil, false
+		}
+		value, err = arithmetic[e.Op](left, right)
+	case *lang.Number:
+		return model.Literal(e)
+	default:
+		return nil, false
+	}
+	return value, err == nil
+}
+
+func (c *compiler) rolling(formula lang.Expr, want plan.Want) operand {
+	inPlace := c.inPlace(formula)
+	if !inPlace && want == plan.Number {
+		want = plan.AsIs
+	}
+	if inPlace {
+		if fixed, ok := fixedDice(formula); ok {
+			return c.treat(formula, constant(fixed), want, true)
+		}
+	}
+	if passesThrough(formula) == nil {
+		return c.treat(formula, c.value(formula), want, inPlace)
+	}
+	if value, ok := model.Literal(formula); ok {
+		return constant(value)
+	}
+	switch e := formula.(type) {
+	case *lang.Unary:
+		return c.signed(e, want)
+	case *lang.Binary:
+		return c.arithmetic(e, want)
+	case *lang.Conditional:
+		return c.conditional(e, want)
+	}
+	return c.formula(formula.(*lang.Paren).Inner, want)
+}
+
+// treat does what is wanted to the dice that an operand may give.
+func (c *compiler) treat(e lang.Expr, o operand, want plan.Want, inPlace bool) operand {
+	m, place := c.Machine, e.Place()
+	switch {
+	case want == plan.AsIs || o.isFlag || want == plan.Marked && inPlace || o.isConstant() && stdlib.IsNumber(o.value):
+		return o
+	case want == plan.Marked:
+		return c.unary(o, func(v Value) Value {
+			if held, ok := v.(*dice.Dice); ok {
+				return held.Hold()
+			}
+			return v
+		})
+	}
+	var rolled operand
+	if fixed, ok := o.value.(*dice.Dice); ok {
+		rolled = nullary(func() Value { return m.total(fixed, &place) })
+	} else {
+		rolled = c.unary(o, func(v Value) Value { return m.rollIfDice(v, &place) })
+	}
+	if inPlace {
+		return c.noted(e, rolled.drawing(1))
+	}
+	rolled.draws = max(rolled.draws, 1)
+	return rolled
+}
+
+func (c *compiler) diceLiteral(e *lang.Dice) operand {
+	m := c.Machine
+	pool, _ := dice.Parse(e.Notation) // the resolver has checked it
+	if e.Count == nil {
+		return constant(pool)
+	}
+	counted := map[int]Value{}
+	return c.unary(c.formula(e.Count, plan.Number), func(v Value) Value {
+		count, whole := v.(int)
+		if held, ok := v.(*dice.Dice); ok {
+			m.Fail(&e.Span, stdlib.HeldDice(held))
+		} else if !whole {
+			m.raise(&e.Span, "the number of dice must be a whole number, and this is %s", stdlib.Describe(v)).throw()
+		}
+		if counted[count] == nil {
+			several, err := pool.WithCount(count)
+			counted[count] = m.must(&e.Span, several, err)
+		}
+		return counted[count]
+	})
+}
+
+// rollOf compiles roll(…). In a sum, each part is rolled where it stands, without building dice first.
+func (c *compiler) rollOf(call *lang.Call) operand {
+	m, site, argument := c.Machine, &call.Span, call.Args[0].Value
+	if _, isSum := model.Bare(argument).(*lang.Binary); !isSum {
+		return c.unary(c.formula(argument, plan.AsIs), func(v Value) Value { return m.roll(v, site) }).drawing(1)
+	}
+	noting := c.noting
+	c.noting = noting && !c.isFixed(argument)
+	total := c.formula(argument, plan.Total)
+	c.noting = noting
+	return c.unary(total, func(v Value) Value { return m.roll(v, site) })
+}
+
+func (c *compiler) isFixed(e lang.Expr) bool {
+	_, fixed := fixedDice(e)
+	return fixed
+}
+
+// rollUnheld rolls one side of an == if it is dice in place and the other side is not held dice.
+func (m *Machine) rollUnheld(side, other Value, place *lang.Span) Value {
+	d, ok := side.(*dice.Dice)
+	if !ok || d.Held() {
+		return side
+	}
+	if rival, ok := other.(*dice.Dice); ok && !rival.Held() || stdlib.IsNumber(other) {
+		return m.total(d, place)
+	}
+	return side
+}

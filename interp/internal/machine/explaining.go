@@ -1,0 +1,197 @@
+package machine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/merun-rules/merun/interp/internal/explain"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// quiet is the kind of a step that has nothing to show.
+const quiet = ""
+
+func (m *Machine) currentStep() *explain.Step {
+	if m.Trace == nil {
+		return nil
+	}
+	return m.Trace.Current()
+}
+
+// aside runs work, and in an explanation returns its step without showing it.
+func (m *Machine) aside(work func()) *explain.Step {
+	if m.Trace == nil {
+		work()
+		return nil
+	}
+	return m.Trace.Aside(work)
+}
+
+func (m *Machine) openCall(r *Routine, frame []Value) {
+	body := r.Body
+	step := &explain.Step{Label: body.Name, Formula: body.Formula, Place: body.Span}
+	switch body.Role {
+	case model.RoleRule:
+		step.Kind = string(body.Owner.Kind)
+		if !m.Trace.Full() {
+			step.Label = callLabel(body.Owner, frame)
+		}
+	case model.RoleConstant:
+		step.Kind = "constant"
+	case model.RoleField:
+		step.Kind, step.Label = "field", stdlib.Text(frame[0])+"."+body.Name
+	case model.RoleInputDefault:
+		step.Kind, step.Label = "default", frame[0].(*Sheet).kind.Definition.Name+"."+body.Name
+	case model.RoleParamDefault:
+		step.Kind = "default"
+	case model.RoleRequirement:
+		step.Kind, step.Label = "require", strings.TrimSpace("requirement "+body.Name)
+	case model.RoleCell:
+		row := frame[0].(*Row)
+		step = m.cellStep(row, row.table.Column(body.Name), nil)
+		step.Formula, step.Place = body.Formula, body.Span
+	case model.RoleSetting:
+		step.Kind = "stored"
+	case model.RoleFormula, model.RoleExample:
+		step.Kind = "formula"
+	}
+	step.Mark(body.Origin)
+	if body.Role == model.RoleParamDefault {
+		step.HouseRule, step.Rulings = false, nil // they are shown on the rule itself
+	}
+	step.Rulings = slices.Compact(step.Rulings)
+	m.Trace.Open(step)
+}
+
+func callLabel(def *model.Definition, frame []Value) string {
+	var args []string
+	for i, param := range def.Params {
+		arg := explain.Short(frame[i])
+		if len(arg) > 40 {
+			arg = param.Name
+		} else if param.Default != nil {
+			if usual, ok := model.Literal(param.Default.Formula); ok && stdlib.Same(usual, frame[i]) {
+				continue
+			}
+			arg = param.Name + ": " + arg
+		}
+		args = append(args, arg)
+	}
+	return def.Name + "(" + strings.Join(args, ", ") + ")"
+}
+
+func (m *Machine) cellStep(row *Row, column *model.Column, cell *model.Cell) *explain.Step {
+	step := &explain.Step{Kind: "cell", Place: row.source.Syntax.Span}
+	if column == row.table.Gives {
+		step.Kind = "table"
+	}
+	if !m.Trace.Full() {
+		step.Label, step.Row = cellLabel(row, column), writtenRow(row)
+	}
+	step.Mark(row.table.Definition.Origin)
+	if row.source.Origin != row.table.Definition.Origin {
+		step.Mark(row.source.Origin)
+	}
+	if cell != nil {
+		step.Place = cell.Syntax.Span
+		if cell.Origin != row.source.Origin {
+			step.Mark(cell.Origin)
+		}
+	}
+	step.Mark(column.Origin)
+	return step
+}
+
+func cellLabel(row *Row, column *model.Column) string {
+	if column == row.table.Gives {
+		return row.label()
+	}
+	return row.label() + "." + column.Name
+}
+
+func writtenRow(row *Row) string {
+	var cells []string
+	for _, key := range row.source.Keys {
+		cells = append(cells, key.String())
+	}
+	for _, cell := range row.source.Cells[row.table.Keys:] {
+		if cell != nil {
+			cells = append(cells, cell.Written())
+		}
+	}
+	return "| " + strings.Join(cells, " | ") + " |"
+}
+
+func (m *Machine) openBetween(row *Row, column *model.Column) {
+	m.Trace.Open(&explain.Step{Kind: "table", Label: cellLabel(row, column) + ", read between two rows", Place: row.table.Definition.Span})
+}
+
+func (m *Machine) explainInput(s *Sheet, input *model.Field, value Value) {
+	if input.Slot < len(s.sources) {
+		if from := s.sources[input.Slot]; from.step != nil && stdlib.Same(from.value, value) {
+			if from.step.Kind != "stored" || stdlib.Kind(from.step.Value) != "sheet" {
+				m.Trace.Attach(from.step)
+				return
+			}
+			m.Trace.Open(&explain.Step{Kind: "input", Label: s.String() + "." + input.Name, Place: from.step.Place})
+			m.Trace.Attach(from.step)
+			m.Trace.Close(value)
+			return
+		}
+	}
+	m.Trace.Open(&explain.Step{Kind: "input", Label: s.String() + "." + input.Name})
+	m.Trace.Close(value)
+}
+
+// creditEdit finishes the step that a stored sheet's edit has just made. Earlier is the one it builds on.
+func (m *Machine) creditEdit(e *model.Edit, earlier *explain.Step) *explain.Step {
+	if m.Trace == nil {
+		return nil
+	}
+	step := m.Trace.Last
+	if e.Path != nil {
+		step.Kind = "input"
+		step.Mark(e.Within)
+		if _, literal := model.Literal(step.Formula); literal || len(step.Steps) == 0 && !e.UsesBase {
+			step.Formula = nil
+		}
+	}
+	step.RestsOnRuling = step.RestsOnRuling || len(step.Rulings) > 0
+	if earlier != nil {
+		step.Steps = append(step.Steps, earlier)
+		step.RestsOnHouseRule = step.RestsOnHouseRule || earlier.RestsOnHouseRule
+		step.RestsOnRuling = step.RestsOnRuling || earlier.RestsOnRuling
+	}
+	return step
+}
+
+func (m *Machine) explainStatement(in *instruction) Value {
+	step := &explain.Step{Formula: in.Formula, Place: in.Place}
+	switch s := in.Statement.(type) {
+	case *lang.Let:
+		step.Kind, step.Label = "let", s.Pattern.Written()
+	case *lang.Assign:
+		target, _, _ := strings.Cut(s.Written(), "=")
+		step.Kind, step.Label = "let", strings.TrimSpace(target)
+	case *lang.If:
+		step.Kind, step.Label = "if", "if"
+	case *lang.While:
+		step.Kind, step.Label = "if", "while"
+	case *lang.Require, *lang.Expect:
+		step.Kind, step.Label = "require", "require"
+	case *lang.Return:
+		step.Kind, step.Label = "return", "return"
+	}
+	m.Trace.Open(step)
+	value := m.execute(in)
+	m.Trace.Close(value)
+	if _, says := in.Statement.(*lang.Say); says {
+		step.Kind, step.Label, step.Formula, step.HasValue, step.Steps = "say", stdlib.Text(value), nil, false, nil
+	}
+	if len(in.Path) > 0 {
+		step.Value = m.assigned
+	}
+	return value
+}

@@ -1,0 +1,53 @@
+package machine
+
+import (
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// A field may give another sheet without end, so those this deep are only named.
+const deepestSheet = 4
+
+// Plain returns a value with its rows and sheets written out as records.
+func (m *Machine) Plain(v Value) Value {
+	plain, _ := m.plain(v, 0)
+	return plain
+}
+
+func (m *Machine) plain(v Value, depth int) (plain Value, changed bool) {
+	switch t := v.(type) {
+	case *stdlib.List:
+		if items, changed := m.plainItems(t.Items(), depth); changed {
+			return m.list(items, nil), true
+		}
+	case *stdlib.Record:
+		if items, changed := m.plainItems(t.Values(), depth); changed {
+			return m.collected(&collection{keys: t.Keys(), items: items, keyed: t.Keyed()}, true, nil), true
+		}
+	case *Row, *Sheet:
+		if depth == deepestSheet {
+			return stdlib.Text(v), true
+		}
+		record := m.opened(v, nil).(*stdlib.Record)
+		if sheet, ok := v.(*Sheet); ok {
+			withProblems, err := record.With(model.Problems, m.Problems(sheet, nil))
+			record = m.must(nil, withProblems, err).(*stdlib.Record)
+		}
+		plain, _ = m.plain(record, depth+1)
+		return plain, true
+	}
+	return v, false
+}
+
+func (m *Machine) plainItems(items []Value, depth int) (plain []Value, changed bool) {
+	m.Spend(len(items), nil)
+	for i, item := range items {
+		if written, differs := m.plain(item, depth); differs {
+			if plain == nil {
+				plain = append(plain, items...)
+			}
+			plain[i] = written
+		}
+	}
+	return plain, plain != nil
+}

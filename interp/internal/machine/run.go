@@ -1,0 +1,208 @@
+package machine
+
+import (
+	"github.com/expr-lang/expr/vm"
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/plan"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+const (
+	finished = -1
+	// A loop that draws no dice still pauses now and then, so that a solver sees it come round again.
+	turnsBetweenPauses = 64
+	// Circles are sought once on the way down, rather than paid for at every call.
+	circleDepth = 200
+)
+
+// Run runs a question, with values for its first slots.
+func (m *Machine) Run(r *Routine, args ...Value) Value { return m.callWith(r, nil, args...) }
+
+func (m *Machine) callWith(r *Routine, site *lang.Span, args ...Value) Value {
+	top := m.top
+	frame := m.allocate(r.Slots)
+	copy(frame, args)
+	result := m.call(r, site, frame)
+	m.top = top
+	return result
+}
+
+func (m *Machine) call(r *Routine, site *lang.Span, frame []Value) Value {
+	if r.Solved && m.still == nil && m.direct == 0 {
+		return m.Solver.Call(r, site, frame)
+	}
+	traced := m.Trace != nil && r.Root == nil
+	if traced {
+		m.openCall(r, frame)
+	}
+	caller := m.frame
+	m.enter(r, site, frame)
+	result, _ := m.run(r, 0, false)
+	m.frame, m.calls = caller, m.calls[:len(m.calls)-1]
+	if traced {
+		m.Trace.Close(result)
+	}
+	return result
+}
+
+func (m *Machine) enter(r *Routine, site *lang.Span, frame []Value) {
+	level, depth := len(m.calls), 0
+	if level > 0 {
+		depth = m.calls[level-1].depth
+	}
+	if r.Root == nil {
+		depth++
+	}
+	if depth > maxDepth+1 {
+		m.tooDeep(site)
+	}
+	if level == circleDepth {
+		m.reportCircle()
+	}
+	if level == len(m.vms) {
+		m.vms = append(m.vms, &vm.VM{})
+	}
+	m.frame, m.calls = frame, append(m.calls, activation{r, site, frame, depth})
+}
+
+// run steps through the current frame from pc. If pausing, it stops before the next instruction that may
+// draw dice, and returns where that is.
+func (m *Machine) run(r *Routine, pc int, pausing bool) (result Value, next int) {
+	frame, start, turns := m.frame, m.Steps, 0
+	for {
+		in := &r.code[pc]
+		if in.Skip {
+			pc = in.End
+			continue
+		}
+		if pausing && in.Checkpoint && m.Steps > start {
+			return nil, pc
+		}
+		if m.Steps++; m.Steps >= m.nextCheck {
+			m.check(&in.Place)
+		}
+		pc++
+		switch in.Op {
+		case plan.Set, plan.Change:
+			frame[in.Slot] = m.evaluate(r, in)
+		case plan.Branch:
+			if !m.evaluate(r, in).(bool) {
+				pc = in.Target
+			}
+		case plan.Jump:
+			pc = in.Target
+			if pausing && in.Turn {
+				if turns++; turns == turnsBetweenPauses {
+					return nil, pc
+				}
+			}
+		case plan.Return:
+			return m.evaluate(r, in), finished
+		case plan.Begin:
+			frame[in.Slot], frame[in.Slot+1] = m.walkable(m.evaluate(r, in), &in.Place), stdlib.Int(0)
+		case plan.Next:
+			if !advance(frame, in.Instr) {
+				pc = in.Target
+			}
+		case plan.Gather:
+			m.gather(r, in, m.evaluate(r, in))
+		case plan.Start:
+			frame[in.Slot] = startCollection(r)
+		case plan.Finish:
+			return m.finishCollection(r, in), finished
+		default:
+			m.perform(r, in)
+		}
+	}
+}
+
+func advance(frame []Value, in *plan.Instr) bool {
+	i := frame[in.Slot+1].(int)
+	if list, ok := frame[in.Slot].(*stdlib.List); ok {
+		if i == len(list.Items()) {
+			return false
+		}
+		frame[in.Item] = list.Items()[i]
+	} else {
+		items, _ := stdlib.Walk(frame[in.Slot])
+		if i == items.Len() {
+			return false
+		}
+		frame[in.Item] = items.At(i)
+	}
+	frame[in.Slot+1] = stdlib.Int(i + 1)
+	return true
+}
+
+func (m *Machine) evaluate(r *Routine, in *instruction) Value {
+	if !in.ready {
+		m.compile(r, in)
+	}
+	if m.Trace != nil && in.Statement != nil {
+		return m.explainStatement(in)
+	}
+	return m.execute(in)
+}
+
+func (m *Machine) execute(in *instruction) Value {
+	if in.program == nil {
+		return in.leaf.get(m)
+	}
+	value, err := m.vms[len(m.calls)-1].Run(in.program, nil)
+	if err != nil {
+		m.Rethrow(m.stopFor(err))
+	}
+	return value
+}
+
+func (m *Machine) perform(r *Routine, in *instruction) {
+	switch in.Op {
+	case plan.Do:
+		m.evaluate(r, in)
+	case plan.Unpack:
+		m.unpack(in)
+	case plan.Say:
+		m.say(r, in)
+	case plan.Fail:
+		if in.Formula == nil {
+			m.raise(&in.Place, "this requirement does not hold").throw()
+		}
+		m.raise(&in.Place, "%s", stdlib.Text(m.evaluate(r, in))).throw()
+	case plan.Expect:
+		m.compared = comparison{}
+		if !m.evaluate(r, in).(bool) {
+			m.disappoint(in)
+		}
+	case plan.Rolls:
+		m.queueFaces(m.evaluate(r, in).(*stdlib.List), &in.Place)
+	}
+}
+
+func (m *Machine) unpack(in *instruction) {
+	list, ok := m.frame[in.Slot].(*stdlib.List)
+	if !ok || len(list.Items()) != len(in.Into) {
+		m.raise(&in.Place, "this takes a list of %s, and is given %s", fault.Count(len(in.Into), "item"), stdlib.Describe(m.frame[in.Slot])).throw()
+	}
+	for i, slot := range in.Into {
+		m.frame[slot] = list.Items()[i]
+	}
+}
+
+func (m *Machine) say(r *Routine, in *instruction) {
+	if m.said++; m.said > maxSaid {
+		m.raiseLimit(&in.Place, `this passed the limit of 100,000 "say" lines`).withHint("is there a loop that never ends?").throw()
+	}
+	if !in.ready {
+		m.compile(r, in)
+	}
+	// With nobody listening, only the dice that a line draws make a difference.
+	if m.Say == nil && m.Trace == nil && !in.draws {
+		return
+	}
+	line := stdlib.Text(m.evaluate(r, in))
+	m.Spend(len(line)/8, &in.Place)
+	if m.Say != nil && m.still == nil {
+		m.Say(line)
+	}
+}

@@ -1,0 +1,264 @@
+package machine
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/merun-rules/merun/interp/internal/explain"
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// Sheet is a sheet as a value: its inputs, and the derived fields that have been read so far.
+type Sheet struct {
+	kind    *model.Sheet
+	inputs  []Value
+	derived []cache
+	*heritage
+	filling *filling // set until every input has its value
+	hash    atomic.Uint64
+	size    atomic.Int64
+}
+
+// heritage is what a changed copy shares with its original.
+type heritage struct {
+	stored  string   // the name that it was stored under
+	removed []string // requirements
+	sources []source // by input, in an explanation
+}
+
+// source is where an input got a value. It counts only while the input still has that value.
+type source struct {
+	value Value
+	step  *explain.Step
+}
+
+// filling is what the defaults of a new sheet run under.
+type filling struct {
+	machine *Machine
+	still   *model.Body
+	site    *lang.Span
+}
+
+// gap stands for an input or a cell that has no value. Its fault is raised when it is read.
+type gap struct{ fault *lang.Diagnostic }
+
+var (
+	unfilled   = &gap{}
+	beingFound = &gap{}
+	unnamed    = &heritage{}
+)
+
+// Sheet implements model.Instance.
+func (s *Sheet) Sheet() *model.Sheet { return s.kind }
+
+// Stored returns the name that the sheet, or the one that it is a copy of, was stored under.
+func (s *Sheet) Stored() string { return s.stored }
+
+// Removed lists the requirements that do not apply to it.
+func (s *Sheet) Removed() []string { return s.removed }
+
+// Kind implements stdlib.Opaque.
+func (*Sheet) Kind() string { return "sheet" }
+
+func (s *Sheet) String() string {
+	if field := s.kind.Field("name"); field != nil && field.IsInput {
+		if s.inputs[field.Slot] == unfilled {
+			s.filling.machine.fill(s, field)
+		}
+		if name, ok := stdlib.AsText(s.inputs[field.Slot]); ok && name != "" {
+			return name
+		}
+	}
+	if s.stored != "" {
+		return s.stored
+	}
+	return s.kind.Definition.Name
+}
+
+// Size implements stdlib.Opaque.
+func (s *Sheet) Size() int {
+	if s.size.Load() == 0 {
+		size := 1
+		for _, input := range s.inputs {
+			size = min(size+stdlib.Size(input), 1<<30)
+		}
+		s.size.Store(int64(size))
+	}
+	return int(s.size.Load())
+}
+
+// Hash implements stdlib.Opaque.
+func (s *Sheet) Hash() uint64 {
+	if s.hash.Load() == 0 {
+		s.settle()
+		hash := stdlib.Hash(s.stored)
+		for _, input := range s.inputs {
+			hash = mix(hash, input)
+		}
+		if s.filling != nil {
+			return hash // a default is asking, and more inputs are to come
+		}
+		s.hash.Store(hash | 1<<63)
+	}
+	return s.hash.Load()
+}
+
+// Same implements stdlib.Opaque.
+func (s *Sheet) Same(other Value) bool {
+	o, ok := other.(*Sheet)
+	return ok && (s == o || s.kind == o.kind && s.stored == o.stored && s.Hash() == o.Hash() &&
+		slices.Equal(s.removed, o.removed) && slices.EqualFunc(s.inputs, o.inputs, sameOrGap))
+}
+
+func sameOrGap(a, b Value) bool {
+	if _, missing := a.(*gap); missing {
+		_, missing = b.(*gap)
+		return missing
+	}
+	return stdlib.Same(a, b)
+}
+
+func (m *Machine) blankSheet(kind *model.Sheet, site *lang.Span) *Sheet {
+	s := &Sheet{
+		kind: kind, inputs: slices.Repeat([]Value{unfilled}, len(kind.Inputs)), derived: make([]cache, len(kind.Derived)),
+		heritage: unnamed, filling: &filling{m, m.still, site},
+	}
+	if m.Trace != nil {
+		s.heritage = &heritage{sources: make([]source, len(kind.Inputs))}
+	}
+	m.Spend(len(kind.Fields)/4, site)
+	return s
+}
+
+func (m *Machine) construct(kind *model.Sheet, args []Value, site *lang.Span) Value {
+	s := m.blankSheet(kind, site)
+	for i, arg := range args {
+		if _, left := arg.(absent); !left {
+			s.inputs[i] = m.admit(kind.Inputs[i].Type, arg, kind.Inputs[i].Name, site)
+		}
+	}
+	// Odds roll an input only when it is read, or the sheet is kept: one field of a new character then
+	// costs only the dice behind it.
+	if m.mode == Solving && m.still == nil && m.direct == 0 {
+		m.unsettled = true
+		return s
+	}
+	s.settle()
+	return s
+}
+
+func (s *Sheet) settle() {
+	if s.filling == nil {
+		return
+	}
+	for _, input := range s.kind.Inputs {
+		if s.inputs[input.Slot] == unfilled {
+			s.filling.machine.fill(s, input)
+		}
+	}
+	if !slices.Contains(s.inputs, Value(beingFound)) {
+		s.filling = nil
+	}
+}
+
+// fill gives an input its default. Where nothing may roll, a fault waits until the input is read.
+func (m *Machine) fill(s *Sheet, input *model.Field) {
+	under := s.filling
+	if input.Body == nil {
+		s.inputs[input.Slot] = &gap{fault.At(input, "%s has no default", input.Name)}
+		return
+	}
+	find := func() {
+		s.inputs[input.Slot] = beingFound
+		var value Value
+		step := m.aside(func() { value = m.findDefault(s, input.Body, under) })
+		s.inputs[input.Slot] = m.admit(input.Type, value, input.Name, &input.Span)
+		if step != nil {
+			s.sources[input.Slot] = source{s.inputs[input.Slot], step}
+		}
+	}
+	if under.still == nil {
+		find()
+	} else if refusal := m.attempt(find); refusal != nil {
+		s.inputs[input.Slot] = &gap{refusal}
+	}
+}
+
+func (m *Machine) findDefault(s *Sheet, body *model.Body, under *filling) Value {
+	if m.mode != Solving || under.still != nil {
+		return m.callUnder(under.still, body, under.site, s)
+	}
+	// A sheet that is half made cannot be the argument of a remembered call.
+	outer := m.direct
+	if usesSelf(body) {
+		m.direct++
+	}
+	value := m.callUnder(nil, body, under.site, s)
+	m.direct = outer
+	return value
+}
+
+// Field reads an input or a derived field.
+func (m *Machine) Field(s *Sheet, field *model.Field, site *lang.Span) Value {
+	if field.IsInput {
+		value := s.inputs[field.Slot]
+		if missing, ok := value.(*gap); ok {
+			value = m.bridge(s, field, missing, site)
+		}
+		if m.Trace != nil {
+			m.explainInput(s, field, value)
+		}
+		return value
+	}
+	known := &s.derived[field.Slot]
+	if value := known.Load(); value != nil && m.Trace == nil {
+		return *value
+	}
+	return m.once(known, func() Value { return m.callStill(field.Body, site, s) })
+}
+
+func (m *Machine) bridge(s *Sheet, input *model.Field, missing *gap, site *lang.Span) Value {
+	switch missing {
+	case unfilled:
+		m.fill(s, input)
+		if missing, _ = s.inputs[input.Slot].(*gap); missing == nil {
+			return s.inputs[input.Slot]
+		}
+	case beingFound:
+		for i, call := range slices.Backward(m.calls) {
+			if call.routine.Body == input.Body && call.routine.Root == nil {
+				m.circle(i, site)
+			}
+		}
+		m.raise(site, "%s depends on itself", input.Name).throw()
+	}
+	if site == nil {
+		site = &input.Span
+	}
+	lacking := m.raise(site, "%s has no value for %s", s, input.Name).withNote(lang.Note{Span: missing.fault.Span, Message: missing.fault.Message})
+	if s.stored != "" {
+		lacking.Hint = "add a line " + input.Name + " = … to its create block"
+	}
+	lacking.throw()
+	return nil
+}
+
+// Problems lists the messages of the requirements that a sheet breaks.
+func (m *Machine) Problems(s *Sheet, site *lang.Span) *stdlib.List {
+	var messages []Value
+	for _, requirement := range s.kind.Requirements {
+		messages = append(messages, m.Breaches(s, requirement, site)...)
+	}
+	return m.list(messages, site)
+}
+
+// Breaches lists the messages of one requirement.
+func (m *Machine) Breaches(s *Sheet, requirement *model.Body, site *lang.Span) []Value {
+	if slices.Contains(s.removed, requirement.Name) {
+		return nil
+	}
+	return m.callStill(requirement, site, s).(*stdlib.List).Items()
+}

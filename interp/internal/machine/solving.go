@@ -1,0 +1,57 @@
+package machine
+
+import (
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// Solver stands in for the calls that may draw dice or loop, and gives one of their results.
+type Solver interface {
+	Call(r *Routine, site *lang.Span, frame []Value) Value
+}
+
+// Oracle answers chance(…) and mean(…), for a formula and the frame that it stands in.
+type Oracle interface {
+	Measure(asker *Machine, body *model.Body, call *lang.Call, frame []Value) Value
+}
+
+// Pause is where a routine stopped. Routine is nil if it finished.
+type Pause struct {
+	Routine *Routine
+	At      int
+	Frame   []Value
+}
+
+// tailCall is a call that the solver makes in place of the routine that it is stepping through.
+type tailCall struct {
+	routine *Routine
+	frame   []Value
+}
+
+// Resume runs a routine from one pause to the next, or to its result. It changes the frame.
+func (m *Machine) Resume(from Pause, site *lang.Span) (Value, Pause) {
+	caller, resumed := m.frame, m.resumed
+	m.enter(from.Routine, site, from.Frame)
+	m.resumed = len(m.calls)
+	result, next := m.run(from.Routine, from.At, true)
+	m.frame, m.resumed, m.calls = caller, resumed, m.calls[:len(m.calls)-1]
+	if tail := m.tail; tail.routine != nil {
+		m.tail = tailCall{}
+		return nil, Pause{tail.routine, 0, tail.frame}
+	}
+	if next == finished {
+		return result, Pause{}
+	}
+	return nil, Pause{from.Routine, next, from.Frame}
+}
+
+// Settle rolls the inputs that sheets in some slots have left until they are read. A solver does this
+// before it looks at those slots, so that it meets the draws in the same order on every replay.
+func (m *Machine) Settle(frame []Value, slots []int) {
+	if m.unsettled {
+		for _, slot := range slots {
+			stdlib.Hash(frame[slot])
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/explain"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// stored makes a stored sheet by applying its edits in order. Defaults are left to the end, or until an
+// edit needs them, so that they follow the amended inputs.
+func (m *Machine) stored(def *model.Definition, site *lang.Span) Value {
+	outer := m.still
+	m.still = &model.Body{Role: model.RoleSetting, Name: def.Name}
+	s := m.blankSheet(def.Stored.Sheet, site)
+	s.heritage = &heritage{stored: def.Name, sources: s.sources}
+	m.aside(func() {
+		for _, e := range def.Stored.Edits {
+			switch {
+			case e.Body == nil:
+				s.removed = append(slices.Clip(s.removed), e.Removes)
+			case e.Path == nil:
+				s = m.storeWhole(def, s, e, site)
+			default:
+				m.storeSetting(s, e, site)
+			}
+		}
+		s.settle()
+	})
+	m.still = outer
+	if m.Trace != nil {
+		m.Trace.Last = &explain.Step{Kind: quiet}
+	}
+	return s
+}
+
+// snapshot returns the sheet so far, with its defaults filled in, and leaves it open to more edits.
+func (s *Sheet) snapshot() *Sheet {
+	sofar := &Sheet{
+		kind: s.kind, inputs: slices.Clone(s.inputs), derived: make([]cache, len(s.derived)), filling: s.filling,
+		heritage: &heritage{s.stored, s.removed, slices.Clone(s.sources)},
+	}
+	sofar.settle()
+	return sofar
+}
+
+func (m *Machine) storeSetting(s *Sheet, e *model.Edit, site *lang.Span) {
+	input := s.kind.Field(stdlib.Text(e.Path[0]))
+	if input == nil || !input.IsInput {
+		m.Fail(&e.Span, s.kind.NoInput(stdlib.Text(e.Path[0])))
+	}
+	var base Value
+	if _, missing := s.inputs[input.Slot].(*gap); missing && (e.UsesBase || len(e.Path) > 1) {
+		if input.Body == nil && !e.UsesBase {
+			s.inputs[input.Slot] = emptyRecord
+		} else {
+			s.inputs[input.Slot] = m.Field(s.snapshot(), input, &e.Span)
+		}
+	}
+	if e.UsesBase {
+		base = s.inputs[input.Slot]
+		for _, key := range e.Path[1:] {
+			base = m.index(base, key, &e.Span)
+		}
+	}
+	var earlier *explain.Step
+	if m.Trace != nil && (e.UsesBase || len(e.Path) > 1) {
+		earlier = s.sources[input.Slot].step
+	}
+	value := m.callStill(e.Body, site, base)
+	step := m.creditEdit(e, earlier)
+	m.setInput(s, edit{e.Path, value, &e.Span})
+	if step != nil {
+		s.sources[input.Slot] = source{s.inputs[input.Slot], step}
+	}
+}
+
+func (m *Machine) storeWhole(def *model.Definition, s *Sheet, e *model.Edit, site *lang.Span) *Sheet {
+	var base Value
+	if e.UsesBase {
+		s = s.snapshot()
+		base = s
+	}
+	value := m.callStill(e.Body, site, base)
+	step := m.creditEdit(e, nil)
+	made, ok := value.(*Sheet)
+	if !ok || !made.kind.Extends(def.Stored.Sheet) {
+		place := e.Body.Formula.Place()
+		m.raise(&place, "%s must be a %s sheet, and this gives %s", def.Name, def.Stored.Sheet.Definition.Name, describeSheet(value)).throw()
+	}
+	kept := made.snapshot()
+	kept.stored = def.Name
+	if step != nil {
+		kept.sources = append(kept.sources, make([]source, len(kept.inputs)-len(kept.sources))...)
+		for i, input := range kept.inputs {
+			if from := kept.sources[i]; from.step == nil || !sameOrGap(from.value, input) {
+				kept.sources[i] = source{input, step}
+			}
+		}
+	}
+	return kept
+}
+
+func describeSheet(v Value) string {
+	if s, ok := v.(*Sheet); ok {
+		return "a " + s.kind.Definition.Name + " sheet"
+	}
+	return stdlib.Describe(v)
+}

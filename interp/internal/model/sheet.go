@@ -1,0 +1,292 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// Problems is the field that lists a sheet's broken requirements.
+const Problems = "problems"
+
+// Sheet is a kind of sheet with all its amendments merged. It starts with the fields of the sheet that
+// it extends, in the same places, so that one formula serves both.
+type Sheet struct {
+	Definition   *Definition
+	Parent       *Sheet
+	Fields       []*Field
+	Inputs       []*Field
+	Derived      []*Field
+	Requirements []*Body
+
+	byName map[string]*Field
+}
+
+// Field is an input or a derived field.
+type Field struct {
+	*Origin
+	Name    string
+	Index   int // among the fields
+	Slot    int // among the inputs, or among the derived fields
+	IsInput bool
+	Type    *Type
+	Body    *Body  // its formula or its default
+	Earlier *Field // what it replaced
+}
+
+// Field returns the field of that name, or nil.
+func (s *Sheet) Field(name string) *Field { return s.byName[name] }
+
+// FieldLike is Field, but falls back on matching as a table's keys do.
+func (s *Sheet) FieldLike(name string) *Field {
+	if field := s.byName[name]; field != nil {
+		return field
+	}
+	folded := stdlib.Fold(name)
+	for _, field := range s.Fields {
+		if stdlib.Fold(field.Name) == folded {
+			return field
+		}
+	}
+	return nil
+}
+
+// FieldNames lists the fields.
+func (s *Sheet) FieldNames() []string {
+	names := make([]string, len(s.Fields))
+	for i, field := range s.Fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// Extends reports whether s is other, or starts from it.
+func (s *Sheet) Extends(other *Sheet) bool {
+	return s != nil && (s == other || s.Parent.Extends(other))
+}
+
+// NoField explains that a field is missing.
+func (s *Sheet) NoField(name string) error {
+	missing := fault.Errorf("the sheet %s has no field called %q", s.Definition.Name, name)
+	missing.Hint = fault.SuggestOrList(name, append(s.FieldNames(), Problems))
+	return missing
+}
+
+// NoInput explains why a name cannot be given a value.
+func (s *Sheet) NoInput(name string) error {
+	if s.byName[name] != nil {
+		return &stdlib.Error{
+			Message: name + " is worked out by the sheet " + s.Definition.Name + ", and cannot be set",
+			Hint:    "change the inputs that it comes from",
+		}
+	}
+	missing := fault.Errorf("the sheet %s has no input called %q", s.Definition.Name, name)
+	missing.Hint = fault.SuggestOrList(name, s.Definition.ParamNames())
+	return missing
+}
+
+func (s *Sheet) requirement(name string) int {
+	return slices.IndexFunc(s.Requirements, func(body *Body) bool { return body.Name == name })
+}
+
+func (l *linker) linkSheet(symbol *Symbol) {
+	def := symbol.Current
+	if _, started := l.sheets[def]; def.Sheet == nil || started {
+		return
+	}
+	l.sheets[def] = true
+	s := def.Sheet
+	l.inherit(s, def.Decl.(*lang.Sheet).Extends)
+	l.sheets[def] = false
+
+	// Members are added first, so that a change finds them wherever it stands in the load order.
+	var changes []change[lang.Decl]
+	for _, origin := range symbol.History {
+		for _, member := range origin.Decl.(*lang.Sheet).Members {
+			name, replaces := nameOf(member)
+			at := origin.within(member, member)
+			if name != nil {
+				at.Span = name.Span
+			}
+			switch {
+			case !replaces:
+				l.addMember(s, at, name)
+			case origin == def.Origin:
+				l.changeMember(s, at)
+			default:
+				_, removes := member.(*lang.RemoveRequirement)
+				changes = append(changes, change[lang.Decl]{at, removes || mentionsBase(member), member})
+			}
+		}
+	}
+	for _, c := range settle(l, changes, s.sameMember) {
+		l.changeMember(s, c.Origin)
+	}
+	s.layOut()
+}
+
+func (l *linker) inherit(s *Sheet, name *lang.Name) {
+	if name == nil {
+		return
+	}
+	parent := l.sheetCalled(name, s.Definition.Origin)
+	if parent == nil {
+		l.Broken[s.Definition.Name] = true
+		return
+	}
+	if l.sheets[parent.Definition] {
+		l.faults.Add(name, "%s and %s extend each other in a circle", s.Definition.Name, name.Text)
+		return
+	}
+	l.linkSheet(parent.Definition.Symbol)
+	s.Parent, s.Requirements = parent, slices.Clone(parent.Requirements)
+	for _, field := range parent.Fields {
+		own := *field
+		s.Fields, s.byName[field.Name] = append(s.Fields, &own), &own
+	}
+}
+
+func (l *linker) sheetCalled(name *lang.Name, from *Origin) *Sheet {
+	symbol := l.Lookup(name.Text, from.File)
+	switch {
+	case symbol != nil && symbol.Current.Sheet != nil:
+		return symbol.Current.Sheet
+	case symbol != nil:
+		l.faults.Add(name, "%s is a %s, and a kind of sheet is needed here", name.Text, symbol.Current.Kind)
+	case !l.Broken[name.Text]:
+		var sheets []string
+		for _, other := range l.Symbols {
+			if other.Current.Sheet != nil {
+				sheets = append(sheets, other.Name)
+			}
+		}
+		l.faults.Add(name, "there is no sheet called %q", name.Text).Hint = fault.SuggestOrList(name.Text, sheets)
+	}
+	return nil
+}
+
+func (s *Sheet) sameMember(a, b lang.Decl) string {
+	first, _ := nameOf(a)
+	second, _ := nameOf(b)
+	if first.Text != second.Text || isRequirement(a) != isRequirement(b) {
+		return ""
+	}
+	return s.Definition.Name + "." + first.Text
+}
+
+func isRequirement(member lang.Decl) bool {
+	switch member.(type) {
+	case *lang.Requirement, *lang.RemoveRequirement:
+		return true
+	}
+	return false
+}
+
+func (l *linker) addMember(s *Sheet, at *Origin, name *lang.Name) {
+	const hint = `to change it, write "replace" before it`
+	switch {
+	case isRequirement(at.Decl):
+		if name != nil && s.requirement(name.Text) >= 0 {
+			l.declaredTwice(name, "the requirement "+name.Text, s.Requirements[s.requirement(name.Text)]).Hint = hint
+			return
+		}
+		s.Requirements = append(s.Requirements, l.requirementBody(s, at))
+	case name.Text == Problems || name.Text == "self":
+		l.faults.Add(name, "every sheet already has %q, so a field cannot be called that", name.Text)
+	case s.byName[name.Text] != nil:
+		l.declaredTwice(name, name.Text, s.byName[name.Text]).Hint = hint
+	default:
+		field := l.field(s, at, &Field{Name: name.Text, Index: len(s.Fields)})
+		s.Fields, s.byName[name.Text] = append(s.Fields, field), field
+	}
+}
+
+func (l *linker) changeMember(s *Sheet, at *Origin) {
+	name, _ := nameOf(at.Decl)
+	if !isRequirement(at.Decl) {
+		old := s.byName[name.Text]
+		if old == nil {
+			l.faults = append(l.faults, fault.From(name, s.NoField(name.Text)))
+			return
+		}
+		field := l.field(s, at, &Field{Name: old.Name, Index: old.Index, Type: old.Type, Body: old.Body, Earlier: old})
+		s.Fields[old.Index], s.byName[old.Name] = field, field
+		return
+	}
+	_, removes := at.Decl.(*lang.RemoveRequirement)
+	switch i := s.requirement(name.Text); {
+	case i >= 0 && removes:
+		s.Requirements = slices.Delete(s.Requirements, i, i+1)
+	case i >= 0:
+		s.Requirements[i] = l.requirementBody(s, at)
+	case !removes || !s.everRequired(name.Text):
+		l.noRequirement(s, name)
+	}
+}
+
+// everRequired lets a requirement be removed by several files.
+func (s *Sheet) everRequired(name string) bool {
+	for _, origin := range s.Definition.Symbol.History {
+		for _, member := range origin.Decl.(*lang.Sheet).Members {
+			if requirement, ok := member.(*lang.Requirement); ok && requirement.Name != nil && requirement.Name.Text == name {
+				return true
+			}
+		}
+	}
+	return s.Parent != nil && s.Parent.everRequired(name)
+}
+
+func (l *linker) noRequirement(s *Sheet, name *lang.Name) {
+	var names []string
+	for _, body := range s.Requirements {
+		if body.Name != "" {
+			names = append(names, body.Name)
+		}
+	}
+	l.faults.Add(name, "the sheet %s has no requirement called %q", s.Definition.Name, name.Text).Hint = fault.SuggestOrList(name.Text, names)
+}
+
+func (l *linker) requirementBody(s *Sheet, at *Origin) *Body {
+	decl := at.Decl.(*lang.Requirement)
+	body := &Body{Origin: at, Role: RoleRequirement, Owner: s.Definition, Params: []string{"self"}, Check: decl.Check, Sheet: s}
+	if decl.Name != nil {
+		body.Name = decl.Name.Text
+	}
+	return l.body(body)
+}
+
+// field fills in a field, which holds what it keeps from the one that it replaces.
+func (l *linker) field(s *Sheet, at *Origin, field *Field) *Field {
+	field.Origin = at
+	body := &Body{Origin: at, Role: RoleField, Name: field.Name, Owner: s.Definition, Params: []string{"self"}, Sheet: s, Base: Base{Body: field.Body}}
+	switch decl := at.Decl.(type) {
+	case *lang.Input:
+		field.IsInput, body.Role, body.Formula = true, RoleInputDefault, decl.Default
+		if decl.Type != nil {
+			field.Type = l.linkType(decl.Type, at, s.Definition)
+		}
+		body.Numeric = field.Type.Numeric()
+	case *lang.Derived:
+		body.Formula = decl.Formula
+		if field.Earlier != nil && field.Earlier.IsInput && mentionsBase(decl.Formula) {
+			l.faults.Add(at, "%s is an input, so there is no formula to build on", field.Name).Hint = `to change its default, write "replace input"`
+		}
+	}
+	if body.Formula != nil {
+		field.Body = l.body(body)
+	}
+	return field
+}
+
+func (s *Sheet) layOut() {
+	for _, field := range s.Fields {
+		if !field.IsInput {
+			field.Slot, s.Derived = len(s.Derived), append(s.Derived, field)
+			continue
+		}
+		field.Slot, s.Inputs = len(s.Inputs), append(s.Inputs, field)
+		s.Definition.Params = append(s.Definition.Params, &Param{Name: field.Name, Optional: field.Body != nil})
+	}
+}

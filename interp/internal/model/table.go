@@ -1,0 +1,251 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+	"github.com/merun-rules/merun/stdlib/dice"
+)
+
+// Table is a table with all its amendments merged. A grid has a row for each of its cells.
+type Table struct {
+	Definition   *Definition
+	Keys         int
+	Columns      []*Column // the keys first
+	Rows         []*Row
+	Gives        *Column
+	Dice         *dice.Dice // if it is keyed by dice
+	Grid         bool
+	Interpolated bool
+
+	byFold  map[string]*Column
+	indexed sync.Once
+	spelled map[string]*Row // by the exact spelling of a single text key
+	groups  map[string]*group
+}
+
+// Column is a key or another column.
+type Column struct {
+	*Origin
+	Name    string
+	Heading string
+	Index   int
+	Type    *Type
+	Default *Body
+	Replace *Body // the last "replace", which reaches the earlier ones through its Base
+}
+
+// Row is one row. Its origin is the declaration or amendment that added it.
+type Row struct {
+	Origin *Origin
+	Syntax *lang.Row
+	Index  int
+	Keys   []Key
+	Cells  []*Cell // by column; nil for keys and for cells that were never given
+}
+
+// Cell is a literal Value or a formula's Body.
+type Cell struct {
+	Origin *Origin
+	Syntax *lang.Cell
+	Value  stdlib.Value
+	Body   *Body
+}
+
+// Empty reports whether a cell leaves its column's default to apply.
+func (c *Cell) Empty() bool {
+	return c == nil || c.Syntax.Text == "" && !c.Syntax.Quoted && c.Syntax.Formula == nil
+}
+
+// Written returns the cell as a row would spell it.
+func (c *Cell) Written() string {
+	switch {
+	case c.Empty():
+		return ""
+	case c.Syntax.Formula != nil:
+		return "=" + c.Syntax.Formula.Place().Written()
+	case c.Syntax.Quoted:
+		return Quote(c.Syntax.Text)
+	}
+	return c.Syntax.Text
+}
+
+// Quote returns a cell that is text whatever it holds.
+func Quote(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+}
+
+// Column finds a column whatever its letter case, accents and spacing, or returns nil.
+func (t *Table) Column(name string) *Column { return t.byFold[stdlib.Fold(name)] }
+
+// ColumnNames lists the columns.
+func (t *Table) ColumnNames() []string {
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// NoColumn explains that a column is missing.
+func (t *Table) NoColumn(name string) error {
+	missing := fault.Errorf("the table %s has no column called %q", t.Definition.Name, name)
+	missing.Hint = fault.SuggestOrList(name, t.ColumnNames())
+	return missing
+}
+
+// Label returns the look-up that gives a row, such as races("Elf").
+func (t *Table) Label(keys []Key) string {
+	written := make([]string, len(keys))
+	for i, key := range keys {
+		written[i] = stdlib.Literal(key.Value)
+	}
+	return t.Definition.Name + "(" + strings.Join(written, ", ") + ")"
+}
+
+// group is the rows whose unscaled keys are the same, in the order of their first band.
+type group struct {
+	along int
+	rows  []*Row
+	lows  []float64
+	reach []float64 // the highest end so far, which tells when an overlapping band may lie further back
+}
+
+func (t *Table) index() {
+	t.spelled, t.groups = map[string]*Row{}, map[string]*group{}
+	for _, row := range t.Rows {
+		if text, ok := row.Keys[0].Value.(stdlib.Key); ok && t.Keys == 1 {
+			t.spelled[string(text)] = row
+		}
+		name := familyOf(row.Keys)
+		if t.groups[name] == nil {
+			t.groups[name] = &group{along: max(slices.IndexFunc(row.Keys, func(k Key) bool { return k.Scale != Unscaled }), 0)}
+		}
+		t.groups[name].rows = append(t.groups[name].rows, row)
+	}
+	for _, g := range t.groups {
+		slices.SortStableFunc(g.rows, func(a, b *Row) int { return cmp.Compare(a.Keys[g.along].Low, b.Keys[g.along].Low) })
+		reach := math.Inf(-1)
+		for _, row := range g.rows {
+			reach = max(reach, row.Keys[g.along].High)
+			g.lows, g.reach = append(g.lows, row.Keys[g.along].Low), append(g.reach, reach)
+		}
+	}
+}
+
+// Find returns the first row that matches, or nil.
+func (t *Table) Find(values ...stdlib.Value) *Row {
+	t.indexed.Do(t.index)
+	if text, ok := stdlib.AsText(values[0]); ok && t.spelled[text] != nil {
+		return t.spelled[text]
+	}
+	keys := make([]Key, 0, 4)
+	for _, value := range values {
+		keys = append(keys, KeyOf(value))
+	}
+	g := t.groups[familyOf(keys)]
+	if g == nil {
+		return nil
+	}
+	var found *Row
+	sought := keys[g.along].Low
+	for i := sort.Search(len(g.lows), func(i int) bool { return g.lows[i] > sought }) - 1; i >= 0 && g.reach[i] >= sought; i-- {
+		if row := g.rows[i]; (found == nil || row.Index < found.Index) && slices.EqualFunc(row.Keys, keys, Key.holds) {
+			found = row
+		}
+	}
+	return found
+}
+
+// Neighbours returns the nearest rows below and above along the last key. Either may be nil.
+func (t *Table) Neighbours(values []stdlib.Value) (below, above *Row) {
+	t.indexed.Do(t.index)
+	keys, last := keysOf(values), len(values)-1
+	g := t.groups[familyOf(keys)]
+	if g == nil || keys[last].Scale == Unscaled {
+		return nil, nil
+	}
+	for _, row := range g.rows {
+		if !slices.EqualFunc(row.Keys[:last], keys[:last], Key.holds) {
+			continue
+		}
+		key := row.Keys[last]
+		if key.High < keys[last].Low && (below == nil || key.High > below.Keys[last].High) {
+			below = row
+		}
+		if key.Low > keys[last].High && (above == nil || key.Low < above.Keys[last].Low) {
+			above = row
+		}
+	}
+	return below, above
+}
+
+func keysOf(values []stdlib.Value) []Key {
+	keys := make([]Key, len(values))
+	for i, value := range values {
+		keys[i] = KeyOf(value)
+	}
+	return keys
+}
+
+// Miss explains that no row matches, and names the nearest key.
+func (t *Table) Miss(values []stdlib.Value) *stdlib.Error {
+	var written []string
+	for _, value := range values {
+		written = append(written, stdlib.Literal(value))
+	}
+	miss := fault.Errorf("the table %s has no row for %s", t.Definition.Name, strings.Join(written, ", "))
+	for i, key := range keysOf(values) {
+		if hint := t.nearest(i, key); hint != "" {
+			miss.Hint = hint
+			break
+		}
+	}
+	return miss
+}
+
+// nearest returns "" if some row has that key in that column.
+func (t *Table) nearest(column int, sought Key) string {
+	var spellings []string
+	seen := map[string]bool{}
+	closest, gap := "", math.Inf(1)
+	for _, row := range t.Rows {
+		key := row.Keys[column]
+		if key.Scale == sought.Scale && key.Match == sought.Match && key.holds(sought) {
+			return ""
+		}
+		spelling := key.String()
+		if distance := max(key.Low-sought.Low, sought.High-key.High); key.Scale == sought.Scale && key.Scale != Unscaled && distance < gap {
+			closest, gap = spelling, distance
+		}
+		if !seen[spelling] {
+			seen[spelling], spellings = true, append(spellings, spelling)
+		}
+	}
+	if closest != "" {
+		return "the nearest key is " + closest
+	}
+	return fault.SuggestOrList(stdlib.Text(sought.Value), spellings)
+}
+
+// admit returns a key in the table's own spelling.
+func (t *Table) admit(v stdlib.Value, subject string) (stdlib.Value, error) {
+	v = AsKey(v)
+	row := t.Find(v)
+	if row == nil {
+		miss := t.Miss([]stdlib.Value{v})
+		miss.Message = subject + " must be in the table " + t.Definition.Name + ", and " + stdlib.Literal(v) + " is not"
+		return nil, miss
+	}
+	if row.Keys[0].IsBand() {
+		return v, nil
+	}
+	return row.Keys[0].Value, nil
+}

@@ -1,0 +1,240 @@
+package odds
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/machine"
+	"github.com/merun-rules/merun/interp/internal/plan"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib/prob"
+)
+
+// chain is the states of one call, explored breadth first.
+type chain struct {
+	graph
+	states, outcomes tuples
+	stateEdge        []int32 // the latest edge to each state, so that paths to it merge
+	outcomeEdge      []int32
+	lostEdge         int32
+	cut, deep        bool
+
+	routine  *machine.Routine
+	site     *lang.Span
+	frame    []Value
+	trail    []choice // the choices on the current path, turned like an odometer
+	position int
+}
+
+type choice struct {
+	among  *Distribution
+	picked int
+	reach  prob.P // the chance of the path so far
+}
+
+var errDeadEnd = errors.New("a choice with nothing resolved")
+
+func (c *chain) replaying() bool { return c.position < len(c.trail) }
+
+func (c *chain) replay() Value {
+	made := &c.trail[c.position]
+	c.position++
+	return made.among.Outcomes[made.picked]
+}
+
+func (c *chain) reach() prob.P {
+	if len(c.trail) == 0 {
+		return prob.One
+	}
+	return c.trail[len(c.trail)-1].reach
+}
+
+// choose makes a choice that is new to the current path.
+func (e *Engine) choose(among *Distribution) Value {
+	c := e.chain
+	if !among.Unresolved.IsZero() {
+		c.link(&c.lostEdge, lost, c.reach().Times(among.Unresolved))
+		c.cut, c.deep = c.cut || among.cut, c.deep || among.deep
+	}
+	if len(among.Outcomes) == 0 {
+		e.Machine.Abort(errDeadEnd)
+	}
+	c.trail = append(c.trail, choice{among, 0, c.reach().Times(among.Chances[0])})
+	return c.replay()
+}
+
+// turn moves to the next path, if there is one.
+func (c *chain) turn() bool {
+	for len(c.trail) > 0 {
+		last := c.trail[len(c.trail)-1]
+		c.trail = c.trail[:len(c.trail)-1]
+		if last.picked++; last.picked < len(last.among.Outcomes) {
+			last.reach = c.reach().Times(last.among.Chances[last.picked])
+			c.trail = append(c.trail, last)
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Engine) open(r *machine.Routine, site *lang.Span) *chain {
+	if e.depth == len(e.chains) {
+		e.chains = append(e.chains, &chain{})
+	}
+	c := e.chains[e.depth]
+	c.states.reset()
+	c.outcomes.reset()
+	c.reset(e.exact)
+	c.stateEdge, c.outcomeEdge, c.lostEdge, c.cut, c.deep = c.stateEdge[:0], c.outcomeEdge[:0], -1, false, false
+	c.routine, c.site = r, site
+	e.depth++
+	return c
+}
+
+// solve explores a call's chain and solves it. A chain that may go on for ever is weighed each time it
+// doubles. Once what lies beyond is negligible it is given a while to end by itself, and is otherwise cut.
+func (e *Engine) solve(r *machine.Routine, site *lang.Span, frame []Value) *Distribution {
+	caller, c := e.chain, e.open(r, site)
+	e.chain = c
+	e.stateOf(machine.Pause{Routine: r, Frame: frame})
+	endless := slices.ContainsFunc(r.Code, func(in plan.Instr) bool { return in.Turn || in.Tail })
+	weighAt, cutAt, patience := 32, 0, 0
+	for c.expanded() < c.states.len() {
+		e.expand()
+		switch done := c.expanded(); {
+		case done == c.states.len():
+			cutAt = 0
+		case cutAt > 0 && (done >= patience || e.overBudget()):
+			c.states.entries = c.states.entries[:done]
+		case e.overBudget():
+			cutAt = e.abandonThin(endless)
+			c.states.entries = c.states.entries[:done]
+		case endless && done == weighAt && cutAt == 0:
+			if weighAt *= 2; e.flow(c, done, false).beyond.Float < negligible {
+				cutAt, patience = done, e.patience(done)
+			}
+		}
+	}
+	result := e.result(c, cutAt)
+	e.states -= len(c.stateEdge)
+	e.chain, e.depth = caller, e.depth-1
+	return result
+}
+
+// patience is longer for fractions, where only a chain that is followed to its end gives the true one.
+func (e *Engine) patience(states int) int {
+	if e.exact {
+		return max(4*states, 4096)
+	}
+	return max(2*states, 512)
+}
+
+func (e *Engine) stateOf(at machine.Pause) int {
+	c, live := e.chain, at.Routine.Code[at.At].Live
+	e.Machine.Settle(at.Frame, live)
+	id, fresh := c.states.intern(e.place(at.Routine, at.At), at.Frame, live)
+	if fresh {
+		c.stateEdge = append(c.stateEdge, -1)
+		e.states++
+	}
+	return id
+}
+
+// expand finds the edges that leave the next state.
+func (e *Engine) expand() {
+	c := e.chain
+	place, values := c.states.at(c.expanded())
+	r, pc := e.at(place)
+	c.frame, c.trail = slices.Grow(c.frame[:0], r.Slots)[:r.Slots], c.trail[:0]
+	e.Machine.Renew()
+	for paths, more := 0, true; more; {
+		stop := e.Machine.Catch(func() {
+			for ; more; more = c.turn() {
+				e.follow(machine.Pause{Routine: r, At: pc, Frame: c.frame}, values)
+				if paths++; paths%pathsBetweenChecks == 0 {
+					e.checkPaths(paths)
+				}
+			}
+		})
+		if stop != nil && !errors.Is(stop.Err, errDeadEnd) {
+			e.Machine.Rethrow(stop)
+		}
+		more = more && c.turn()
+	}
+	c.closeState()
+}
+
+// follow runs one path from a state.
+func (e *Engine) follow(from machine.Pause, values []Value) {
+	c := e.chain
+	for i, slot := range from.Routine.Code[from.At].Live {
+		from.Frame[slot] = values[i]
+	}
+	c.position = 0
+	e.paths++
+	result, next := e.Machine.Resume(from, c.site)
+	if next.Routine != nil {
+		id := e.stateOf(next)
+		c.link(&c.stateEdge[id], int32(id), c.reach())
+		return
+	}
+	e.Machine.Settle([]Value{result}, firstSlot)
+	id, fresh := c.outcomes.internValue(result)
+	if fresh {
+		c.outcomeEdge = append(c.outcomeEdge, -1)
+		e.states++
+	}
+	c.link(&c.outcomeEdge[id], outcomeNode(id), c.reach())
+}
+
+func (e *Engine) result(c *chain, cutAt int) *Distribution {
+	within := c.expanded()
+	if cutAt > 0 {
+		within = cutAt
+	}
+	flow := e.flow(c, within, e.exact)
+	d := &Distribution{Unresolved: flow.lost.Plus(flow.beyond), cut: c.cut || cutAt > 0, deep: c.deep}
+	d.Outcomes, d.Chances = make([]Value, 0, len(flow.outcomes)), flow.outcomes[:0]
+	for id, chance := range flow.outcomes {
+		if !chance.IsZero() {
+			d.Outcomes, d.Chances = append(d.Outcomes, c.outcomes.values[id]), append(d.Chances, chance)
+		}
+	}
+	if d.cut {
+		d.trim()
+	}
+	e.states -= len(flow.outcomes)
+	e.kept += len(d.Outcomes)
+	return d
+}
+
+// trim moves the least likely outcomes of an endless tail to what is unresolved.
+func (d *Distribution) trim() {
+	const fewest = 16
+	var thin []float64
+	for _, chance := range d.Chances {
+		if chance.Float < negligible {
+			thin = append(thin, chance.Float)
+		}
+	}
+	if len(thin) == 0 || len(d.Chances) < fewest {
+		return
+	}
+	slices.Sort(thin)
+	keptFrom, total := negligible, 0.0
+	for _, chance := range thin {
+		if total += chance; total > negligible/8 {
+			keptFrom = chance
+			break
+		}
+	}
+	outcomes, chances := d.Outcomes[:0], d.Chances[:0]
+	for i, chance := range d.Chances {
+		if chance.Float < keptFrom {
+			d.Unresolved = d.Unresolved.Plus(chance)
+		} else {
+			outcomes, chances = append(outcomes, d.Outcomes[i]), append(chances, chance)
+		}
+	}
+	d.Outcomes, d.Chances = outcomes, chances
+}

@@ -1,0 +1,129 @@
+package odds
+
+// Calls are remembered by the arguments that they need. A call that depends on itself starts from "all
+// unresolved" and is solved again and again, each time from the last answer, so what it resolves only grows.
+// Calls that depend on each other are found as in Tarjan's algorithm, and go round together.
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/merun-rules/merun/interp/internal/machine"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib/prob"
+)
+
+const maxRounds = 10_000
+
+type progress uint8
+
+const (
+	idle        progress = iota
+	solving              // it is on the stack
+	provisional          // it rests on a call that is on the stack
+	solved
+)
+
+type call struct {
+	result   *Distribution
+	progress progress
+	order    int // when it was started or, if provisional, when the earliest call that it rests on was
+}
+
+type memory struct {
+	arguments tuples
+	calls     []*call
+	waiting   []*call // those that are provisional
+	started   int
+	restsOn   int // the earliest call on the stack that the current one has met
+}
+
+var (
+	nothingYet = &Distribution{Unresolved: prob.One, cut: true}
+	tooDeep    = &Distribution{Unresolved: prob.One, cut: true, deep: true}
+)
+
+func (e *Engine) remembered(r *machine.Routine, site *lang.Span, frame []Value) *Distribution {
+	id, fresh := e.arguments.intern(e.place(r, 0), frame, r.Code[0].Live)
+	if fresh {
+		e.calls = append(e.calls, &call{result: nothingYet})
+	}
+	c := e.calls[id]
+	switch {
+	case c.progress == solving || c.progress == provisional:
+		e.restsOn = min(e.restsOn, c.order)
+	case c.progress == solved:
+	case e.depth >= e.limit:
+		return tooDeep
+	default:
+		e.iterate(c, func() *Distribution { return e.solve(r, site, frame) })
+	}
+	return c.result
+}
+
+func (e *Engine) iterate(c *call, solve func() *Distribution) {
+	outer, mark := e.restsOn, len(e.waiting)
+	e.started++
+	c.progress, c.order = solving, e.started
+	lastRemaining, lastCount := math.Inf(1), -1
+	for round := 0; ; round++ {
+		e.restsOn = math.MaxInt
+		if c.result = solve(); e.restsOn != math.MaxInt && e.exact {
+			c.result = coarsened(c.result)
+		}
+		if e.restsOn < c.order {
+			c.progress, c.order, e.waiting, e.restsOn = provisional, e.restsOn, append(e.waiting, c), min(outer, e.restsOn)
+			return
+		}
+		members, remaining := e.waiting[mark:], c.result.Unresolved.Float
+		for _, member := range members {
+			remaining += member.result.Unresolved.Float
+		}
+		stuck := len(members) == lastCount && lastRemaining-remaining <= remaining*negligible/4 || round == maxRounds
+		done, next := e.restsOn == math.MaxInt || remaining < 2*negligible || stuck, idle
+		if done {
+			next = solved
+		}
+		for _, member := range members {
+			member.progress = next
+		}
+		e.waiting, lastRemaining, lastCount = e.waiting[:mark], remaining, len(members)
+		if done {
+			c.progress, e.restsOn = solved, outer
+			return
+		}
+	}
+}
+
+func (e *Engine) forgetDeep() {
+	for _, c := range e.calls {
+		if c.result.deep {
+			c.progress, c.result = idle, nothingYet
+		}
+	}
+}
+
+// coarsened rounds long fractions down, and counts the loss as unresolved. A rule that calls itself twice
+// would otherwise double their digits at every round.
+func coarsened(d *Distribution) *Distribution {
+	const keptBits, longest = 192, 8
+	long := d.Unresolved.Words() > longest
+	for _, chance := range d.Chances {
+		long = long || chance.Words() > longest
+	}
+	if !long {
+		return d
+	}
+	unit := new(big.Int).Lsh(big.NewInt(1), keptBits)
+	rounded, left := &Distribution{cut: true, deep: d.deep}, new(big.Int).Set(unit)
+	for i, chance := range d.Chances {
+		exact := chance.Rat()
+		share := new(big.Int).Lsh(exact.Num(), keptBits)
+		if share.Quo(share, exact.Denom()).Sign() > 0 {
+			rounded.Outcomes, rounded.Chances = append(rounded.Outcomes, d.Outcomes[i]), append(rounded.Chances, prob.BigRatio(share, unit))
+			left.Sub(left, share)
+		}
+	}
+	rounded.Unresolved = prob.BigRatio(left, unit)
+	return rounded
+}

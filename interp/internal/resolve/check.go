@@ -1,0 +1,61 @@
+package resolve
+
+import (
+	"errors"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+	"github.com/merun-rules/merun/stdlib/dice"
+)
+
+// check reports what is wrong with a formula whichever way it is reached.
+func (r *resolver) check(formula lang.Expr) {
+	var err error
+	place := formula.Place()
+	switch e := formula.(type) {
+	case *lang.Number:
+		_, err = stdlib.ParseNumber(e.Digits)
+	case *lang.Dice:
+		if _, err = dice.Parse(e.Notation); errors.Is(err, dice.ErrNotDice) {
+			err = fault.Errorf("%s cannot be read as dice", e.Notation)
+		}
+	case *lang.Field:
+		err, place = r.missingField(e), e.Name.Span
+	case *lang.Record:
+		r.checkKeys(e)
+	}
+	if err != nil {
+		r.faults = append(r.faults, fault.From(place, err))
+	}
+}
+
+// missingField knows the columns of a row that was just looked up, and the fields of a sheet just made.
+func (r *resolver) missingField(e *lang.Field) error {
+	call, ok := e.Target.(*lang.Call)
+	if !ok {
+		return nil
+	}
+	def, name := r.body.Callee(call), e.Name.Text
+	switch {
+	case def == nil || r.set.Broken[def.Name]:
+	case def.Table != nil && def.Table.Gives == nil && def.Table.Column(name) == nil:
+		return def.Table.NoColumn(name)
+	case def.Sheet != nil && def.Sheet.Field(name) == nil && name != model.Problems:
+		return def.Sheet.NoField(name)
+	}
+	return nil
+}
+
+func (r *resolver) checkKeys(record *lang.Record) {
+	seen := make(map[string]bool, len(record.Entries))
+	for _, entry := range record.Entries {
+		if key, ok := model.StepKey(entry.Path[0]); ok && len(entry.Path) == 1 {
+			if seen[stdlib.Text(key)] {
+				r.faults.Add(entry, "this record gives %s twice", stdlib.Text(key))
+			}
+			seen[stdlib.Text(key)] = true
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+)
+
+// maxHints bounds the searches for a likely spelling, each of which looks at every name.
+const maxHints = 50
+
+// near finds a name among the variables, fields and columns, and base.
+func (r *resolver) near(name string) model.Binding {
+	body := r.body
+	for _, slot := range slices.Backward(r.scope) {
+		if body.Slots[slot].Text == name {
+			return model.Binding{Scope: model.Local, Index: slot}
+		}
+	}
+	if name == "base" && body.Base.Definition != nil {
+		return model.Binding{Scope: model.Global, Definition: body.Base.Definition}
+	}
+	if name == "base" && (body.Base.Body != nil || body.Base.Column != nil) {
+		return model.Binding{Scope: model.BaseValue}
+	}
+	if body.Sheet != nil {
+		if field := body.Sheet.Field(name); field != nil {
+			return model.Binding{Scope: model.SheetField, Index: field.Index}
+		}
+	}
+	if body.Table != nil && !strings.HasPrefix(name, "_") {
+		// A cell cannot mean itself, so its own column does not hide a declaration.
+		if column := body.Table.Column(name); column != nil && (column.Name != body.Name || r.far(name) == nil) {
+			return model.Binding{Scope: model.RowColumn, Index: column.Index}
+		}
+	}
+	return model.Binding{}
+}
+
+// far finds a name among the declarations and the built-in functions.
+func (r *resolver) far(name string) *model.Definition {
+	if symbol := r.set.Lookup(name, r.body.File); symbol != nil {
+		return symbol.Current
+	}
+	return model.Builtin(name)
+}
+
+func (r *resolver) use(name *lang.Name, called bool) {
+	binding := r.near(name.Text)
+	if binding.Scope == model.Unknown || called && binding.Scope != model.Global {
+		binding.Definition = r.far(name.Text)
+		if called && binding.Definition != nil && !binding.Definition.Callable() && model.Builtin(name.Text) != nil {
+			binding.Definition = model.Builtin(name.Text)
+		}
+		if binding.Scope == model.Unknown && binding.Definition != nil {
+			binding.Scope = model.Global
+		}
+	}
+	r.body.Names[name] = binding
+	r.uses(binding.Definition)
+	if binding.Scope == model.Unknown {
+		r.unknown(name, called)
+	}
+}
+
+func (r *resolver) unknown(name *lang.Name, called bool) {
+	if r.set.Broken[name.Text] || r.body.Owner != nil && r.set.Broken[r.body.Owner.Name] {
+		return
+	}
+	for _, symbol := range r.set.Symbols {
+		if model.IsPrivate(name.Text) && symbol.Name == name.Text {
+			r.faults.Add(name, "%s is private to %s", name.Text, symbol.History[0].File.Name)
+			return
+		}
+	}
+	message := "there is nothing called %q"
+	if called {
+		message = "there is no rule called %q"
+	}
+	unknown := r.faults.Add(name, message, name.Text)
+	switch {
+	case name.Text == "base":
+		unknown.Hint = `base is what a "replace" or an "amend" changes, and nothing stood here before`
+	case name.Text == "yes" || name.Text == "no":
+		unknown.Hint = "in a formula, write true or false"
+	case len(r.faults) <= maxHints:
+		unknown.Hint = fault.Suggest(name.Text, slices.Concat(r.nearNames(), r.set.Visible(r.body.File), model.BuiltinNames()))
+	}
+	if unknown.Hint == "" && !called && name.Text != strings.ToLower(name.Text) && len(r.set.Files) > 0 {
+		unknown.Hint = `if this is text, write "` + name.Text + `"`
+	}
+}
+
+func (r *resolver) nearNames() (names []string) {
+	for _, slot := range r.scope {
+		if name := r.body.Slots[slot].Text; name != "" {
+			names = append(names, name)
+		}
+	}
+	if r.body.Sheet != nil {
+		names = append(names, r.body.Sheet.FieldNames()...)
+	}
+	if r.body.Table != nil {
+		names = append(names, r.body.Table.ColumnNames()...)
+	}
+	return names
+}
+
+func (r *resolver) assigned(name *lang.Name) {
+	binding := r.near(name.Text)
+	if binding.Scope == model.Local {
+		r.body.Names[name] = binding
+		return
+	}
+	if def := r.far(name.Text); def != nil && def.Builtin == nil {
+		r.faults.Add(name, "%s is a %s, and only a variable can be changed", name.Text, def.Kind).
+			Hint = "make a copy to change: let copy = " + name.Text
+		return
+	}
+	unknown := r.faults.Add(name, "there is no variable called %q", name.Text)
+	if unknown.Hint = fault.Suggest(name.Text, r.nearNames()); unknown.Hint == "" {
+		unknown.Hint = `a new variable starts with "let"`
+	}
+}

@@ -1,0 +1,172 @@
+// Package resolve binds every name in every formula to a slot, a field, a column or a declaration, and
+// reports the names and calls that could never work.
+package resolve
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+)
+
+type resolver struct {
+	set    *model.Set
+	body   *model.Body
+	scope  []int // the slots in sight, the innermost last
+	faults fault.List
+}
+
+// Set resolves all of a set's formulas.
+func Set(set *model.Set) fault.List {
+	r := &resolver{set: set}
+	for _, body := range set.Bodies {
+		r.resolve(body)
+	}
+	return r.faults
+}
+
+// Body resolves a question from outside.
+func Body(set *model.Set, body *model.Body) fault.List {
+	r := &resolver{set: set}
+	r.resolve(body)
+	return r.faults
+}
+
+func (r *resolver) resolve(body *model.Body) {
+	r.body, r.scope = body, r.scope[:0]
+	body.Names = map[*lang.Name]model.Binding{}
+	var written []*lang.Param
+	if rule, ok := body.Decl.(*lang.Rule); ok {
+		written = rule.Params
+	}
+	for i, name := range body.Params {
+		if i < len(written) {
+			r.declare(written[i].Name)
+		} else {
+			r.declare(&lang.Name{Text: name})
+		}
+	}
+	switch {
+	case body.Block != nil:
+		r.block(body.Block)
+	case body.Check != nil:
+		r.statement(body.Check)
+	default:
+		r.formula(body.Formula)
+	}
+}
+
+func (r *resolver) declare(name *lang.Name) {
+	slot := len(r.body.Slots)
+	r.body.Slots, r.scope = append(r.body.Slots, name), append(r.scope, slot)
+	r.body.Names[name] = model.Binding{Scope: model.Local, Index: slot}
+}
+
+func (r *resolver) bind(pattern lang.Pattern) {
+	for _, name := range pattern.Names {
+		r.declare(name)
+	}
+}
+
+func (r *resolver) leave(depth int) { r.scope = r.scope[:depth] }
+
+func (r *resolver) block(block *lang.Block) {
+	defer r.leave(len(r.scope))
+	for _, statement := range block.Stmts {
+		r.statement(statement)
+	}
+}
+
+func (r *resolver) statement(statement lang.Stmt) {
+	switch s := statement.(type) {
+	case *lang.Block:
+		r.block(s)
+	case *lang.Let:
+		r.formula(s.Value)
+		r.bind(s.Pattern)
+	case *lang.Assign:
+		r.assigned(s.Path[0].Name)
+		r.path(s.Path)
+		r.formula(s.Value)
+	case *lang.Do:
+		r.formula(s.Value)
+	case *lang.If:
+		r.formula(s.Condition)
+		r.block(s.Then)
+		r.statement(s.Else)
+	case *lang.For:
+		defer r.leave(len(r.scope))
+		r.formula(s.Over)
+		r.bind(s.Pattern)
+		r.block(s.Body)
+	case *lang.While:
+		r.formula(s.Condition)
+		r.block(s.Body)
+	case *lang.Return:
+		r.formula(s.Value)
+	case *lang.Say:
+		r.formula(s.Value)
+	case *lang.Require:
+		r.looped(s.Loops, s.Condition, s.Message)
+	case *lang.Expect:
+		r.formula(s.Condition)
+	case *lang.Rolls:
+		r.formula(s.Faces...)
+	}
+}
+
+func (r *resolver) looped(loops []*lang.Loop, formulas ...lang.Expr) {
+	defer r.leave(len(r.scope))
+	for _, loop := range loops {
+		r.formula(loop.Over)
+		r.bind(loop.Pattern)
+		r.formula(loop.Filter)
+	}
+	r.formula(formulas...)
+}
+
+func (r *resolver) path(steps []lang.Step) {
+	for _, step := range steps {
+		r.formula(step.Key)
+	}
+}
+
+func (r *resolver) formula(formulas ...lang.Expr) {
+	for _, formula := range formulas {
+		switch e := formula.(type) {
+		case nil:
+		case *lang.Name:
+			r.use(e, false)
+		case *lang.Call:
+			r.call(e)
+		case *lang.Comprehension:
+			r.looped(e.Loops, e.Key, e.Value)
+		default:
+			model.Operands(e, func(operand lang.Expr) { r.formula(operand) })
+			r.check(e)
+		}
+	}
+}
+
+func (r *resolver) uses(def *model.Definition) {
+	if def != nil && !slices.Contains(r.body.Uses, def) {
+		r.body.Uses = append(r.body.Uses, def)
+	}
+}
+
+func (r *resolver) call(call *lang.Call) {
+	if name, ok := call.Callee.(*lang.Name); ok {
+		r.use(name, true)
+	} else {
+		r.formula(call.Callee)
+	}
+	for _, arg := range call.Args {
+		r.formula(arg.Value)
+	}
+	if def := r.body.Callee(call); def != nil && !r.set.Broken[def.Name] {
+		if _, wrong := def.Match(call); wrong != nil {
+			r.faults = append(r.faults, wrong)
+		}
+	}
+}

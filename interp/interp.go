@@ -1,0 +1,64 @@
+// Package interp loads merun rules and runs them: it evaluates a formula, explains it, and gives its
+// exact odds.
+//
+// [Load] reads a rule set. [Rules] is immutable and safe for concurrent use, and each [Session] on it has
+// dice and variables of its own. Every error is [Faults], or else the error of a cancelled context.
+package interp
+
+import (
+	"context"
+	"sync"
+
+	"github.com/merun-rules/merun/interp/internal/load"
+	"github.com/merun-rules/merun/interp/internal/machine"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/interp/internal/resolve"
+	"github.com/merun-rules/merun/stdlib"
+	"github.com/spf13/afero"
+)
+
+// Value is a value of the language. Package stdlib lists its kinds, and prints it.
+type Value = stdlib.Value
+
+// Rules is a loaded rule set, with its house rules applied.
+type Rules struct {
+	set     *model.Set
+	shared  *machine.Shared
+	faults  Faults
+	catalog func() *catalog
+
+	mutex sync.Mutex
+	idle  []*workspace
+}
+
+// Games returns the names of the bundled games.
+func Games() []string { return load.Games() }
+
+// Load reads bundled games, by name, and .mer files, by their paths in files, with all that they use.
+// Beside Faults it still returns the rules as far as they could be read, to look at but not to run.
+func Load(ctx context.Context, files afero.Fs, names ...string) (*Rules, error) {
+	loaded, faults, complete := load.Files(ctx, files, names)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	r := link(loaded, func(*load.File) bool { return true })
+	if !complete {
+		r.faults = nil // they would mostly be the names that the unread file declares
+	}
+	r.faults = ordered(append(Faults(faults), r.faults...), loaded)
+	return r, r.faults.orNil()
+}
+
+func link(files []*load.File, applies func(*load.File) bool) *Rules {
+	set, faults := model.Link(files, applies)
+	r := &Rules{set: set, shared: machine.NewShared(set), faults: Faults(append(faults, resolve.Set(set)...))}
+	r.catalog = sync.OnceValue(r.newCatalog)
+	return r
+}
+
+// Eval returns the value of a formula, with random dice.
+func (r *Rules) Eval(ctx context.Context, formula string) (Value, error) {
+	s := r.Session(Options{})
+	defer s.Close()
+	return s.Eval(ctx, formula)
+}

@@ -1,0 +1,138 @@
+package interp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/load"
+	"github.com/merun-rules/merun/interp/internal/machine"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/interp/internal/plan"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// Sheet is a sheet with all its fields worked out.
+type Sheet struct {
+	Kind     string
+	Name     string // its input "name", or else the name that it was stored under, or ""
+	Fields   []Field
+	Problems []string
+	Removed  []string // the requirements that do not apply to it
+}
+
+// Field is an input or a derived field.
+type Field struct {
+	Name      string
+	Input     bool
+	Value     Value
+	Literal   string // a formula that gives the value back
+	HouseRule bool   // its value rests on one
+	Faults    Faults // why it has no value
+}
+
+// Sheet works out a formula that gives a sheet. A field that cannot be read holds its own Faults, and a
+// requirement that cannot be checked is among the Problems.
+func (s *Session) Sheet(ctx context.Context, formula string) (*Sheet, error) {
+	var live *machine.Sheet
+	var view *Sheet
+	err := s.run(ctx, formula, plan.AsIs, func(m *machine.Machine, place *lang.Span, v Value) {
+		var ok bool
+		if live, ok = v.(*machine.Sheet); !ok {
+			m.Refuse(notASheet(place, v))
+		}
+		view = viewSheet(m, live)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(s.rules.set.Files, changesRules) {
+		s.markHouseRules(ctx, live, view)
+	}
+	return view, ctx.Err()
+}
+
+func notASheet(place *lang.Span, v Value) *lang.Diagnostic {
+	wrong := fault.At(place, "a sheet is needed here, and this is %s", stdlib.Describe(v))
+	if rule, ok := v.(model.Rule); ok && rule.Definition.Sheet != nil {
+		wrong.Message = rule.String() + " is a kind of sheet, and one particular sheet is needed here"
+		wrong.Hint = "name a stored one, or make one with " + rule.String() + "(…)"
+	}
+	return wrong
+}
+
+func viewSheet(m *machine.Machine, live *machine.Sheet) *Sheet {
+	kind := live.Sheet()
+	view := &Sheet{Kind: kind.Definition.Name, Removed: slices.Clone(live.Removed())}
+	if name := live.String(); name != view.Kind {
+		view.Name = name
+	}
+	for _, field := range kind.Fields {
+		shown := Field{Name: field.Name, Input: field.IsInput}
+		shown.Faults = faultsOf(m, func() {
+			value := m.Field(live, field, nil)
+			shown.Value, shown.Literal = m.Plain(value), m.Formula(value, "  ")
+		})
+		view.Fields = append(view.Fields, shown)
+	}
+	for _, requirement := range kind.Requirements {
+		for _, unchecked := range faultsOf(m, func() {
+			for _, message := range m.Breaches(live, requirement, nil) {
+				view.Problems = append(view.Problems, stdlib.Text(message))
+			}
+		}) {
+			if !slices.Contains(view.Problems, unchecked.Message) {
+				view.Problems = append(view.Problems, unchecked.Message)
+			}
+		}
+	}
+	return view
+}
+
+// faultsOf catches the fault that some work meets, and lets a cancellation through.
+func faultsOf(m *machine.Machine, work func()) Faults {
+	stop := m.Catch(work)
+	if stop == nil {
+		return nil
+	}
+	var found *lang.Diagnostic
+	if !errors.As(stop.Err, &found) {
+		m.Rethrow(stop)
+	}
+	return Faults{found}
+}
+
+func changesRules(file *load.File) bool {
+	return slices.ContainsFunc(file.Tree.Decls, func(decl lang.Decl) bool { return model.Target(decl) != nil })
+}
+
+// markHouseRules explains each field that has a value, for the marks alone.
+func (s *Session) markHouseRules(ctx context.Context, live *machine.Sheet, view *Sheet) {
+	m := s.machine(machine.Explaining)
+	// Only a cancellation can stop this, since each of these fields has just been read.
+	_, _ = s.trace(ctx, m, func() {
+		for i, field := range live.Sheet().Fields {
+			if view.Fields[i].Faults == nil {
+				holder := m.Trace.Gather(func() { m.Field(live, field, nil) })
+				view.Fields[i].HouseRule = holder.RestsOnHouseRule || field.HouseRule && field.Earlier == nil
+			}
+		}
+	})
+}
+
+// Create returns the block that stores the sheet under a name.
+func (s *Sheet) Create(name string) string {
+	lines := []string{"create " + s.Kind + " " + name + " {"}
+	for _, field := range s.Fields {
+		if field.Input && field.Faults == nil {
+			lines = append(lines, "  "+field.Name+" = "+field.Literal)
+		}
+	}
+	for _, requirement := range s.Removed {
+		lines = append(lines, "  remove require "+requirement)
+	}
+	return strings.Join(lines, "\n") + "\n}\n"
+}
