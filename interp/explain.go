@@ -45,6 +45,10 @@ func (s *Session) Explain(ctx context.Context, formula string) (*Step, error) {
 	}
 	root := publish(trace.Root.Steps[0], map[*explain.Step]bool{})
 	root.Label = root.Formula
+	// A formula that is one call or one field has nothing to add to that step.
+	if len(root.Steps) == 1 && root.Steps[0].Label == root.Label && root.Steps[0].Value == root.Value {
+		root = root.Steps[0]
+	}
 	return root, err
 }
 
@@ -81,8 +85,8 @@ func publish(step *explain.Step, shown map[*explain.Step]bool) *Step {
 		published.Formula, published.Filled = written, step.Filled()
 	}
 	for i, inner := range step.Steps {
-		// A formula that reads one name twice has one step for it.
-		if inner.Kind != "" && !slices.Contains(step.Steps[max(i-32, 0):i], inner) {
+		const lookBack = 32
+		if inner.Kind != "" && !slices.ContainsFunc(step.Steps[max(i-lookBack, 0):i], inner.Repeats) {
 			published.Steps = append(published.Steps, publish(inner, shown))
 		}
 	}

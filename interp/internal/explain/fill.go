@@ -31,6 +31,9 @@ func (t *Trace) Note(part lang.Span, value stdlib.Value) {
 
 // Short returns a value as a literal, cut short if it is long.
 func Short(v stdlib.Value) string {
+	if row, ok := v.(interface{ Label() string }); ok {
+		return row.Label()
+	}
 	if stdlib.Size(v) > longestValue*4 {
 		return stdlib.Describe(v)
 	}

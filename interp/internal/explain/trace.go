@@ -126,3 +126,9 @@ func (t *Trace) Threw(throw *dice.Throw) {
 	t.Open(&Step{Kind: "dice", Label: throw.Notation, Throw: throw})
 	t.Close(stdlib.FromTotal(throw.Total))
 }
+
+// Repeats reports whether a step only reads again what an earlier one read.
+func (s *Step) Repeats(earlier *Step) bool {
+	reads := s.Kind == "cell" || s.Kind == "table" || s.Kind == "input"
+	return s == earlier || reads && len(s.Steps) == 0 && s.Label == earlier.Label && s.Place == earlier.Place && stdlib.Same(s.Value, earlier.Value)
+}

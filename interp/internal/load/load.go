@@ -104,10 +104,22 @@ func (l *loader) open(name string, from location) (*entry, error) {
 	}
 	opened := &entry{File: file, location: where}
 	l.known[where.identity()] = opened
-	opened.parsing.Go(func() {
-		opened.Tree, opened.faults = lang.Parse(&lang.Source{Name: file.Name, Text: string(data)})
-	})
+	opened.parsing.Go(func() { opened.Tree, opened.faults = parse(where, data) })
 	return opened, nil
+}
+
+// bundledTrees spares an editor, which loads on every keystroke, from parsing the game again.
+var bundledTrees sync.Map
+
+func parse(where location, data []byte) (*lang.File, []*lang.Diagnostic) {
+	if tree, known := bundledTrees.Load(where); known {
+		return tree.(*lang.File), nil
+	}
+	tree, faults := lang.Parse(&lang.Source{Name: where.path, Text: string(data)})
+	if where.shelf != disk && len(faults) == 0 {
+		bundledTrees.Store(where, tree)
+	}
+	return tree, faults
 }
 
 func (l *loader) finish(e *entry) {

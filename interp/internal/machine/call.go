@@ -3,6 +3,7 @@ package machine
 import (
 	"slices"
 
+	"github.com/merun-rules/merun/interp/internal/explain"
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/lang"
@@ -51,15 +52,22 @@ func (m *Machine) invoke(def *model.Definition, args []Value, site *lang.Span) V
 }
 
 func (m *Machine) fillDefaults(def *model.Definition, args []Value, site *lang.Span) {
+	var defaults []*explain.Step
 	for i, arg := range args {
 		if _, left := arg.(absent); !left {
 			continue
 		}
 		if builtin := def.Builtin; builtin == nil {
-			args[i] = m.callWith(m.routine(def.Params[i].Default), site, args[:i]...)
+			step := m.aside(func() { args[i] = m.callWith(m.routine(def.Params[i].Default), site, args[:i]...) })
+			if step != nil {
+				defaults = append(defaults, step)
+			}
 		} else if args[i] = nil; i < len(builtin.Params) {
 			args[i] = builtin.Defaults[i-len(builtin.Params)+len(builtin.Defaults)]
 		}
+	}
+	if def.Body != nil {
+		m.defaults = defaults
 	}
 }
 

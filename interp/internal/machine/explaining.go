@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,14 +37,15 @@ func (m *Machine) openCall(r *Routine, frame []Value) {
 	case model.RoleRule:
 		step.Kind = string(body.Owner.Kind)
 		if !m.Trace.Full() {
-			step.Label = callLabel(body.Owner, frame)
+			step.Label = m.callLabel(body.Owner, frame)
 		}
 	case model.RoleConstant:
 		step.Kind = "constant"
 	case model.RoleField:
 		step.Kind, step.Label = "field", stdlib.Text(frame[0])+"."+body.Name
 	case model.RoleInputDefault:
-		step.Kind, step.Label = "default", frame[0].(*Sheet).kind.Definition.Name+"."+body.Name
+		sheet := frame[0].(*Sheet)
+		step.Kind, step.Label = "default", cmp.Or(sheet.stored, sheet.kind.Definition.Name)+"."+body.Name
 	case model.RoleParamDefault:
 		step.Kind = "default"
 	case model.RoleRequirement:
@@ -61,13 +63,19 @@ func (m *Machine) openCall(r *Routine, frame []Value) {
 	if body.Role == model.RoleParamDefault {
 		step.HouseRule, step.Rulings = false, nil // they are shown on the rule itself
 	}
-	step.Rulings = slices.Compact(step.Rulings)
 	m.Trace.Open(step)
+	for _, filled := range m.defaults {
+		m.Trace.Attach(filled)
+	}
+	m.defaults = nil
 }
 
-func callLabel(def *model.Definition, frame []Value) string {
+func (m *Machine) callLabel(def *model.Definition, frame []Value) string {
 	var args []string
 	for i, param := range def.Params {
+		if slices.ContainsFunc(m.defaults, func(filled *explain.Step) bool { return filled.Label == param.Name }) {
+			continue
+		}
 		arg := explain.Short(frame[i])
 		if len(arg) > 40 {
 			arg = param.Name
@@ -106,9 +114,9 @@ func (m *Machine) cellStep(row *Row, column *model.Column, cell *model.Cell) *ex
 
 func cellLabel(row *Row, column *model.Column) string {
 	if column == row.table.Gives {
-		return row.label()
+		return row.Label()
 	}
-	return row.label() + "." + column.Name
+	return row.Label() + "." + column.Name
 }
 
 func writtenRow(row *Row) string {

@@ -17,7 +17,7 @@ func (m *Machine) Formula(v Value, indent string) string {
 	switch t := v.(type) {
 	case *Row:
 		if t.table.Gives == nil {
-			return t.label()
+			return t.Label()
 		}
 		return stdlib.Literal(t.Key())
 	case *Sheet:

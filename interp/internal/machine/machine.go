@@ -89,7 +89,8 @@ type Machine struct {
 	stop      *Stop
 	tail      tailCall
 	compared  comparison
-	assigned  Value // what the last assignment to a path set, for its explanation
+	assigned  Value           // what the last assignment to a path set, for its explanation
+	defaults  []*explain.Step // of the call that is about to start
 	explained map[*cache]*explain.Step
 	unsettled bool // some sheet has left its inputs to be rolled when they are read
 }

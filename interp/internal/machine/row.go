@@ -43,8 +43,8 @@ func (r *Row) Key() Value {
 	return list
 }
 
-// label returns the look-up that gives the row.
-func (r *Row) label() string {
+// Label returns the look-up that gives the row.
+func (r *Row) Label() string {
 	keys := make([]model.Key, r.table.Keys)
 	for i := range keys {
 		keys[i].Value = r.key(i)

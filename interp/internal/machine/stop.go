@@ -178,7 +178,7 @@ func (a activation) name() string {
 		return "the default of " + body.Name
 	case model.RoleCell:
 		if row, ok := a.frame[0].(*Row); ok && row.table == body.Table {
-			return row.label() + "." + body.Name
+			return row.Label() + "." + body.Name
 		}
 	}
 	return body.Name

@@ -245,7 +245,7 @@ func (m *Machine) ownCell(row *Row, column *model.Column, cell *model.Cell, site
 	case column.Default != nil && cell.Empty():
 		return m.cellFormula(row, column, column.Default, site)
 	case cell == nil && column.Type != nil && !column.Type.OrNone:
-		m.raise(site, "%s has no %s", row.label(), column.Name).withNote(fault.Note(column, "this column needs a default")).throw()
+		m.raise(site, "%s has no %s", row.Label(), column.Name).withNote(fault.Note(column, "this column needs a default")).throw()
 	case cell != nil && cell.Body != nil:
 		return m.cellFormula(row, column, cell.Body, site)
 	case cell != nil:
