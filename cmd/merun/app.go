@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+	"github.com/merun-rules/merun/interp"
+)
+
+// app is what every command works with: the global flags and the three streams.
+type app struct {
+	*globals
+	in        io.Reader
+	out, errs *terminal.Screen
+
+	bare    bool            // rules were loaded without naming any
+	playing *interp.Session // the latest session, whose unused --dice are reported at the end
+}
+
+// files gives the part of the disk that rules may read, given the files named besides those of -r.
+func (a *app) files(named ...string) (afero.Fs, error) {
+	folders := []string{"."}
+	for _, name := range slices.Concat(a.Rules, named) {
+		folders = append(folders, filepath.Dir(name))
+	}
+	for _, root := range a.Root {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			return nil, usage("--root %s is not a folder", root)
+		}
+	}
+	return interp.Folders(slices.Compact(append(folders, a.Root...))...), nil
+}
+
+// load loads the rules of -r, and then the named ones.
+func (a *app) load(ctx context.Context, named ...string) (*interp.Rules, error) {
+	files, err := a.files(named...)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Concat(a.Rules, named)
+	a.bare = len(names) == 0
+	return interp.Load(ctx, files, names...)
+}
+
+// loadSome is load for a command that means nothing without rules.
+func (a *app) loadSome(ctx context.Context, named ...string) (*interp.Rules, error) {
+	if len(a.Rules)+len(named) == 0 {
+		return nil, &usageError{"no rules are loaded", loadingHint()}
+	}
+	return a.load(ctx, named...)
+}
+
+func loadingHint() string {
+	hint := "load a file with -r FILE"
+	if games := interp.Games(); len(games) > 0 {
+		hint += ", or a game with -r " + strings.Join(games, ", -r ")
+	}
+	return hint
+}
+
+// options adds --seed, --dice and --budget to a session's options.
+func (a *app) options(options interp.Options) interp.Options {
+	options.Seed, options.Dice, options.Budget = (*uint64)(a.Seed), a.Dice, int(a.Budget)
+	return options
+}
+
+// session starts a session under the global flags.
+func (a *app) session(rules *interp.Rules, options interp.Options) *interp.Session {
+	a.playing = rules.Session(a.options(options))
+	return a.playing
+}
+
+// printJSON prints a result as one line.
+func (a *app) printJSON(result any) error {
+	line, err := render.JSON(result)
+	if err != nil {
+		return faultf("the result cannot be written as JSON")
+	}
+	a.out.Println(line)
+	return nil
+}
+
+// remark tells the user something that is not a result.
+func (a *app) remark(format string, args ...any) {
+	a.errs.Println(a.errs.Dim("merun: ") + terminal.Visible(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
+	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/lang"
+)
+
+type evalCommand struct {
+	Formula words `arg:"" help:"The formula, or - to read one formula a line from standard input."`
+}
+
+func (evalCommand) Help() string {
+	return `For example:
+
+    merun eval 'ceil((10 + 13) / 2)'
+    merun eval -r game.mer -r house.mer 'hit_points(10, 13)'
+    merun eval -r game.mer --json - < formulas.txt`
+}
+
+type valueJSON struct {
+	Value json.RawMessage `json:"value"`
+}
+
+func (c *evalCommand) Run(ctx context.Context, a *app) error {
+	rules, err := a.load(ctx)
+	if err != nil {
+		return err
+	}
+	session := a.session(rules, interp.Options{})
+	eval := func(formula string) error {
+		value, err := session.Eval(ctx, formula)
+		if err != nil {
+			return err
+		}
+		if a.JSON {
+			return a.printJSON(valueJSON{render.ValueAsJSON(value)})
+		}
+		a.out.Println(render.Value(value))
+		return nil
+	}
+	if c.Formula.String() == "-" {
+		return evalLines(ctx, a, eval)
+	}
+	return eval(c.Formula.String())
+}
+
+// evalLines answers each formula on standard input as it arrives, and goes on after a fault.
+func evalLines(ctx context.Context, a *app, eval func(formula string) error) error {
+	var failed, unreadable error
+	lines := make(chan string, 64) // a read cannot be cancelled, so it is left behind at Ctrl-C
+	go func() {
+		defer close(lines)
+		scanner := bufio.NewScanner(transform.NewReader(a.in, unicode.BOMOverride(transform.Nop)))
+		scanner.Buffer(nil, longestLine)
+		for scanner.Scan() {
+			lines <- scanner.Text()
+		}
+		unreadable = scanner.Err()
+	}()
+	for number := 1; a.out.Err == nil; number++ {
+		var line string
+		var more bool
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case line, more = <-lines:
+		}
+		switch bare := strings.TrimSpace(line); {
+		case !more && errors.Is(unreadable, bufio.ErrTooLong):
+			return faultf("line %d of standard input is longer than the limit of 4 MB", number)
+		case !more && unreadable != nil:
+			return faultf("standard input cannot be read: %s", reason(unreadable))
+		case !more:
+			return failed
+		case bare == "" || bare[0] == '#':
+			continue
+		}
+		if err := eval(line); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			a.report(onLine(err, line, number))
+			failed = errReported
+		}
+	}
+	return failed
+}
+
+const longestLine = 4 << 20
+
+// onLine moves places in a formula to the line of standard input that it came from.
+func onLine(err error, formula string, number int) error {
+	faults, ok := errors.AsType[interp.Faults](err)
+	if !ok {
+		return err
+	}
+	input := &lang.Source{Name: "standard input", Text: strings.Repeat("\n", number-1) + formula}
+	move := func(at *lang.Span) {
+		if at.Source != nil && at.Source.Text == formula {
+			*at = lang.Span{Source: input, Start: at.Start + number - 1, End: at.End + number - 1}
+		}
+	}
+	moved := make(interp.Faults, len(faults))
+	for i, fault := range faults {
+		moved[i] = new(*fault)
+		moved[i].Notes = slices.Clone(fault.Notes)
+		move(&moved[i].Span)
+		for j := range fault.Notes {
+			move(&moved[i].Notes[j].Span)
+		}
+	}
+	return moved
+}

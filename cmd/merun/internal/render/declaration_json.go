@@ -1,0 +1,92 @@
+package render
+
+import "github.com/merun-rules/merun/interp"
+
+// SummaryJSON is a declaration as a list shows it.
+type SummaryJSON struct {
+	Name   string      `json:"name"`
+	Kind   string      `json:"kind"`
+	Sheet  string      `json:"sheet,omitempty"`
+	Params []ParamJSON `json:"params,omitempty"`
+	Doc    string      `json:"doc,omitempty"`
+	PlaceJSON
+	HouseRule bool `json:"house_rule,omitempty"`
+}
+
+// ParamJSON is a parameter, or a table's key.
+type ParamJSON struct {
+	Name    string `json:"name"`
+	Default string `json:"default,omitempty"`
+}
+
+// SummaryAsJSON converts a declaration in brief.
+func SummaryAsJSON(d *interp.Declaration) SummaryJSON {
+	summary := SummaryJSON{Name: d.Name, Kind: d.Kind, Sheet: d.SheetName, Doc: d.Doc, PlaceJSON: PlaceAsJSON(d.Place), HouseRule: Changed(d)}
+	for _, param := range d.Params {
+		summary.Params = append(summary.Params, ParamJSON{param.Name, param.Default})
+	}
+	return summary
+}
+
+// DeclarationJSON is a declaration in full.
+type DeclarationJSON struct {
+	SummaryJSON
+	Sources []string      `json:"sources,omitempty"`
+	Rulings []string      `json:"rulings,omitempty"`
+	Members []MemberJSON  `json:"members,omitempty"`
+	Columns []string      `json:"columns,omitempty"`
+	Rows    [][]string    `json:"rows,omitempty"`
+	History []versionJSON `json:"history"`
+	Uses    []string      `json:"uses,omitempty"`
+	UsedBy  []string      `json:"used_by,omitempty"`
+}
+
+type versionJSON struct {
+	PlaceJSON
+	Text      string `json:"text"`
+	HouseRule bool   `json:"house_rule,omitempty"`
+}
+
+// DeclarationAsJSON converts a declaration in full.
+func DeclarationAsJSON(d *interp.Declaration) DeclarationJSON {
+	full := DeclarationJSON{SummaryJSON: SummaryAsJSON(d), Sources: d.Sources, Rulings: d.Rulings, Uses: names(d.Uses), UsedBy: names(d.UsedBy)}
+	for _, m := range d.Members {
+		full.Members = append(full.Members, MemberAsJSON(m))
+	}
+	for _, version := range d.History {
+		at := version.Decl.Place()
+		full.History = append(full.History, versionJSON{PlaceAsJSON(at), at.Written(), version.HouseRule})
+	}
+	if table := d.Table(); table != nil {
+		full.Columns = table.Columns
+		for _, row := range table.Rows {
+			cells := make([]string, len(row))
+			for i, cell := range row {
+				cells[i] = cell.Text
+			}
+			full.Rows = append(full.Rows, cells)
+		}
+	}
+	return full
+}
+
+// MemberJSON is an input, field, requirement, key or column.
+type MemberJSON struct {
+	Name    string   `json:"name"`
+	Kind    string   `json:"kind"`
+	Type    string   `json:"type,omitempty"`
+	Formula string   `json:"formula,omitempty"`
+	Doc     string   `json:"doc,omitempty"`
+	Rulings []string `json:"rulings,omitempty"`
+	PlaceJSON
+	HouseRule bool `json:"house_rule,omitempty"`
+}
+
+// MemberAsJSON converts a member.
+func MemberAsJSON(m interp.Member) MemberJSON {
+	converted := MemberJSON{Name: m.Name, Kind: m.Kind, Formula: m.Formula, Doc: m.Doc, Rulings: m.Rulings, PlaceJSON: PlaceAsJSON(m.Place), HouseRule: m.HouseRule}
+	if m.Type != nil {
+		converted.Type = m.Type.Written
+	}
+	return converted
+}

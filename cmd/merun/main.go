@@ -1,0 +1,87 @@
+// Merun runs tabletop game rules written in .mer files. See docs/command.md.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+)
+
+// commands is the whole command line. A command is a struct of its own flags and arguments,
+// with a Help method that gives an example and a method Run(context.Context, *app) error.
+type commands struct {
+	globals `group:"Flags for every command:"`
+
+	Eval    evalCommand    `cmd:"" group:"Play:" help:"Print the value of a formula."`
+	Roll    rollCommand    `cmd:"" group:"Play:" help:"Roll a formula, and show each die and what is said."`
+	Explain explainCommand `cmd:"" group:"Play:" help:"Show how a value comes about."`
+	Odds    oddsCommand    `cmd:"" group:"Play:" help:"Chart the exact odds of a formula."`
+	Sheet   sheetCommand   `cmd:"" group:"Play:" help:"Show a sheet and its problems."`
+	New     newCommand     `cmd:"" group:"Play:" help:"Roll a new sheet, as a file to save."`
+	Script  runCommand     `cmd:"" group:"Play:" help:"Call a file's main procedure." name:"run"`
+
+	List    listCommand    `cmd:"" group:"Read the rules:" help:"List what is loaded, or the bundled games."`
+	Show    showCommand    `cmd:"" group:"Read the rules:" help:"Show one rule, table or sheet as it now stands."`
+	Rulings rulingsCommand `cmd:"" group:"Read the rules:" help:"List every ruling."`
+
+	Check checkCommand `cmd:"" group:"Write rules:" help:"Find faults without running anything."`
+	Test  testCommand  `cmd:"" group:"Write rules:" help:"Run the examples."`
+}
+
+const description = `Computes, rolls and explains tabletop game rules, and gives their exact odds.
+
+For example:
+
+    merun roll 4d6kh3
+    merun odds '2d6 + 1 >= 8'
+    merun list`
+
+// version is set by the linker in a release build.
+var version string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run carries out a command line and gives the exit status.
+func run(ctx context.Context, args []string, in io.Reader, out, errs io.Writer) (status int) {
+	var line commands
+	a := &app{globals: &line.globals, in: in, out: terminal.Open(out), errs: terminal.Open(errs)}
+	defer func() {
+		if cause := recover(); cause != nil {
+			status = a.recovered(cause)
+		}
+	}()
+	parser := kong.Must(&line,
+		kong.Name("merun"), kong.Description(description), kong.Writers(out, errs),
+		kong.Vars{"version": "merun " + builtVersion()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}),
+		kong.Exit(func(status int) { panic(exit(status)) }),
+		kong.BindFor(ctx))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(args[1:len(args):len(args)], "--help")
+	}
+	chosen, err := parser.Parse(flagsFirst(parser.Model.Node, args))
+	if err != nil {
+		return a.finish(badCommandLine(err))
+	}
+	return a.finish(chosen.Run(a))
+}
+
+func builtVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return version
+}

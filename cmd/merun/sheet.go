@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+	"github.com/merun-rules/merun/interp"
+)
+
+type sheetCommand struct {
+	Formula words  `arg:"" help:"A stored sheet's name, or any formula that gives a sheet."`
+	Create  bool   `help:"Print it as a create block to save."`
+	Name    string `placeholder:"NAME" help:"The name to show it or store it under."`
+}
+
+func (sheetCommand) Help() string {
+	return `The exit status is 1 if the sheet breaks a requirement. For example:
+
+    merun sheet -r party.mer Beregond
+    merun sheet -r party.mer --create --name Bergil 'Beregond with {SIZ: 8}' >> party.mer`
+}
+
+const unnamed = "Unnamed"
+
+func (c *sheetCommand) Run(ctx context.Context, a *app) error {
+	if c.Create && c.Name != "" {
+		if err := checkName("--name", c.Name); err != nil {
+			return err
+		}
+	}
+	rules, err := a.load(ctx)
+	if err != nil {
+		return err
+	}
+	sheet, err := a.session(rules, interp.Options{}).Sheet(ctx, c.Formula.String())
+	if err != nil {
+		return err
+	}
+	sheet.Name = cmp.Or(c.Name, sheet.Name)
+	block := ""
+	if c.Create {
+		block = sheet.Create(cmp.Or(sheet.Name, unnamed))
+	}
+	return a.printSheet(sheet, block)
+}
+
+// printSheet prints a sheet, or the text that stores it if there is any, and fails if the sheet is illegal.
+func (a *app) printSheet(sheet *interp.Sheet, stored string) error {
+	faults := render.SheetFaults(sheet)
+	switch {
+	case a.JSON:
+		result := render.SheetAsJSON(sheet)
+		result.Create = stored
+		if err := a.printJSON(result); err != nil {
+			return err
+		}
+	case stored != "":
+		a.out.Println(terminal.VisibleLines(strings.TrimRight(stored, "\n")))
+		for _, problem := range sheet.Problems {
+			a.remark("this %s is not legal: %s", sheet.Kind, problem)
+		}
+	default:
+		a.out.Print(render.Sheet(a.out.Style, sheet))
+	}
+	if len(faults) > 0 && !a.JSON {
+		return faults
+	}
+	if len(faults)+len(sheet.Problems) > 0 {
+		return errReported
+	}
+	return nil
+}

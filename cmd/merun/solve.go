@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+	"github.com/merun-rules/merun/cmd/merun/internal/vary"
+	"github.com/merun-rules/merun/interp"
+)
+
+// oddsFlags say how odds are to be found, for any command that finds them.
+type oddsFlags struct {
+	Exact    bool     `xor:"method" help:"Work in fractions, and never simulate."`
+	Simulate count    `xor:"method" placeholder:"N" help:"Roll N trials instead of working out the odds."`
+	Vary     []string `sep:"none" placeholder:"NAME=VALUES" help:"Answer for each value in a range, list or table. Two of these give a grid."`
+}
+
+// sweep reads --vary. Without it, the sweep has one point.
+func (f *oddsFlags) sweep(ctx context.Context, session *interp.Session) (*vary.Sweep, error) {
+	if len(f.Vary) > 2 {
+		return nil, usage("--vary can be given at most twice")
+	}
+	sweep := new(vary.Sweep)
+	for _, flag := range f.Vary {
+		name, formula, _ := strings.Cut(flag, "=")
+		if name = strings.TrimSpace(name); strings.TrimSpace(formula) == "" {
+			return nil, &usageError{fmt.Sprintf("--vary needs a name and its values, not %q", flag), "for example: --vary x=1..9"}
+		}
+		if err := checkName("--vary", name); err != nil {
+			return nil, err
+		}
+		if slices.Contains(sweep.Names(), name) {
+			return nil, usage("--vary is given twice for %s", name)
+		}
+		if err := sweep.Vary(ctx, session, name, formula); err != nil {
+			return nil, err
+		}
+	}
+	return sweep, nil
+}
+
+// solver gives a function that finds odds as the flags say. It shows progress on a terminal, and
+// says once why it had to simulate.
+func (f *oddsFlags) solver(a *app) func(context.Context, *interp.Session, string) (*interp.Odds, error) {
+	said := map[string]bool{}
+	options := interp.OddsOptions{Exact: f.Exact, Simulate: int(f.Simulate), Simulating: func(reason string) {
+		if !said[reason] {
+			said[reason] = true
+			a.remark("simulating, because %s", reason)
+		}
+	}}
+	return func(ctx context.Context, session *interp.Session, formula string) (*interp.Odds, error) {
+		if a.errs.Interactive {
+			bar := &progress{screen: a.errs, began: time.Now()}
+			defer bar.clear()
+			options.Progress = bar.show
+		}
+		return session.Odds(ctx, formula, options)
+	}
+}
+
+// progress is a bar that appears only if the work takes long enough to notice.
+type progress struct {
+	screen *terminal.Screen
+	began  time.Time
+	lock   sync.Mutex
+	bar    *progressbar.ProgressBar
+}
+
+func (p *progress) show(done, total int) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if time.Since(p.began) < 300*time.Millisecond {
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(total,
+			progressbar.OptionSetWriter(p.screen), progressbar.OptionSetDescription("simulating (Ctrl-C stops)"),
+			progressbar.OptionSetWidth(max(min(p.screen.Width-55, 30), 5)), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish())
+	}
+	_ = p.bar.Set(done) // a bar that cannot be drawn is no reason to stop
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
