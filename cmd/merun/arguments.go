@@ -6,30 +6,22 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
 
 // checkName refuses what a .mer file could not use as a name.
 func checkName(what, name string) error {
-	if isName(name) {
+	if lang.IsName(name) {
 		return nil
 	}
 	hint := "a name is letters, digits and _, starts with a letter, and is neither dice nor a word such as if"
 	parts := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if mended := strings.Join(parts, "_"); isName(mended) {
+	if mended := strings.Join(parts, "_"); lang.IsName(mended) {
 		hint = "a name is letters, digits and _; try " + mended
 	}
 	return &usageError{fmt.Sprintf("%s: %q cannot be a name", what, name), hint}
-}
-
-// isName relies on a record's key being written bare exactly when it is a name.
-func isName(name string) bool {
-	name = norm.NFC.String(name)
-	record, err := stdlib.NewRecord([]string{name}, []stdlib.Value{0})
-	return err == nil && stdlib.Literal(record) == "{"+name+": 0}"
 }
 
 // callOf writes name=value arguments as a call. A value is read as a cell of its member's type.
@@ -69,7 +61,7 @@ func cellFormula(cell string, wanted *interp.Type) (string, error) {
 		return "none", nil
 	case wanted.Kind == "text":
 		return stdlib.Literal(cell), nil
-	case wanted.Kind == "sheet" && isName(cell), wanted.Kind == "record" && strings.HasPrefix(cell, "{"), wanted.Kind == "list" && strings.HasPrefix(cell, "["):
+	case wanted.Kind == "sheet" && lang.IsName(cell), wanted.Kind == "record" && strings.HasPrefix(cell, "{"), wanted.Kind == "list" && strings.HasPrefix(cell, "["):
 		return cell, nil // no cell is of these kinds, so a formula was meant
 	case wanted.Kind == "list":
 		var items []string

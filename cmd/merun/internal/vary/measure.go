@@ -2,8 +2,10 @@ package vary
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/chart"
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
@@ -21,8 +23,9 @@ type measure struct {
 // column is one measure along one line.
 type column struct {
 	measure
-	line int
-	odds []*interp.Odds
+	line  int
+	odds  []*interp.Odds
+	whole bool // no figure needs decimal places
 }
 
 // at gives the figure at a point, or NaN if the line stops short of it.
@@ -40,14 +43,20 @@ func (c column) figure(point int) string {
 		return ""
 	case c.percent:
 		return chart.About(c.odds[point], chart.Percent(value))
+	case c.whole || math.Abs(value) >= 1e15:
+		return chart.About(c.odds[point], chart.Number(value))
+	case math.Abs(value) < chart.Negligible:
+		value = 0 // not -0.00
 	}
-	return chart.About(c.odds[point], chart.Number(value))
+	return chart.About(c.odds[point], fmt.Sprintf("%.2f", value))
 }
 
 func (s *Sweep) columns(line int) []column {
 	var columns []column
 	for _, m := range measures(s.Lines[line].Odds) {
-		columns = append(columns, column{m, line, s.Lines[line].Odds})
+		odds := s.Lines[line].Odds
+		whole := !slices.ContainsFunc(odds, func(o *interp.Odds) bool { return strings.Contains(chart.Number(m.of(o)), ".") })
+		columns = append(columns, column{m, line, odds, whole})
 	}
 	return columns
 }
