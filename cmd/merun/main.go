@@ -33,6 +33,7 @@ type commands struct {
 
 	Check checkCommand `cmd:"" group:"Write rules:" help:"Find faults without running anything."`
 	Test  testCommand  `cmd:"" group:"Write rules:" help:"Run the examples."`
+	Fmt   fmtCommand   `cmd:"" group:"Write rules:" help:"Put files in the standard layout."`
 }
 
 const description = `Computes, rolls and explains tabletop game rules, and gives their exact odds.

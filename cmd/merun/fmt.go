@@ -1,0 +1,185 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/lang"
+)
+
+type fmtCommand struct {
+	Paths []string `arg:"" optional:"" name:"file" help:"Files, or folders to search for .mer files. With none, or -, standard input."`
+	Write bool     `short:"w" xor:"action" help:"Change the files, instead of printing them."`
+	Check bool     `xor:"action" help:"Change nothing, list the files that are not in the layout, and fail if there are any."`
+}
+
+func (fmtCommand) Help() string {
+	return `Sets indentation, spacing and table columns. Comments, line breaks and the spelling of cells stay,
+and a file with a syntax fault is left as it is. For example:
+
+    merun fmt -w house.mer
+    merun fmt --check .`
+}
+
+const (
+	standardInput = "-"
+	largestFile   = 4 << 20
+)
+
+type formattedJSON struct {
+	File    string `json:"file"`
+	Changed bool   `json:"changed"`
+	Text    string `json:"text,omitempty"`
+}
+
+func (c *fmtCommand) Run(ctx context.Context, a *app) error {
+	if len(c.Paths) == 0 {
+		c.Paths = []string{standardInput}
+	}
+	if slices.Contains(c.Paths, standardInput) && (c.Write || isTerminal(a.in)) {
+		return &usageError{"name the files to format", "for every .mer file in this folder: merun fmt -w ."}
+	}
+	paths, faults := ruleFiles(c.Paths)
+	results, untidy := []formattedJSON{}, false
+	for _, path := range paths {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		result, wrong := c.format(a, path)
+		if faults = append(faults, wrong...); wrong == nil {
+			results, untidy = append(results, result), untidy || c.Check && result.Changed
+			c.print(a, result)
+		}
+	}
+	if a.JSON {
+		if err := a.printJSON(struct {
+			Files  []formattedJSON    `json:"files"`
+			Errors []render.FaultJSON `json:"errors,omitempty"`
+		}{results, render.FaultsAsJSON(faults)}); err != nil {
+			return err
+		}
+	} else if len(faults) > 0 {
+		return faults
+	}
+	if untidy || len(faults) > 0 {
+		return errReported
+	}
+	return nil
+}
+
+func isTerminal(stream io.Reader) bool {
+	file, ok := stream.(*os.File)
+	return ok && terminal.Open(file).Interactive
+}
+
+func (c *fmtCommand) print(a *app, result formattedJSON) {
+	switch {
+	case a.JSON:
+	case c.Write || c.Check:
+		if result.Changed {
+			a.out.Println(terminal.Visible(result.File))
+		}
+	case a.out.Interactive:
+		a.out.Print(terminal.VisibleLines(strings.ReplaceAll(result.Text, "\r\n", "\n")))
+	default:
+		a.out.Print(result.Text) // an editor takes this as the file, so no character may be respelled
+	}
+}
+
+func (c *fmtCommand) format(a *app, path string) (formattedJSON, interp.Faults) {
+	source, faults := readSource(a, path)
+	if faults != nil {
+		return formattedJSON{}, faults
+	}
+	text, faults := lang.Format(source)
+	if len(faults) > 0 {
+		return formattedJSON{}, faults
+	}
+	result := formattedJSON{File: source.Name, Changed: text != source.Text}
+	if c.Write && result.Changed {
+		return result, rewrite(path, text)
+	}
+	if !c.Write && !c.Check {
+		result.Text = text
+	}
+	return result, nil
+}
+
+func readSource(a *app, path string) (*lang.Source, interp.Faults) {
+	from, name := a.in, "standard input"
+	if path != standardInput {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, faultf("%s cannot be read: %s", path, reason(err))
+		}
+		defer file.Close()
+		from, name = file, path
+	}
+	text, err := io.ReadAll(io.LimitReader(from, largestFile+1))
+	switch {
+	case err != nil:
+		return nil, faultf("%s cannot be read: %s", name, reason(err))
+	case len(text) > largestFile:
+		return nil, faultf("%s is larger than the limit of 4 MB a file", name)
+	}
+	return &lang.Source{Name: name, Text: string(text)}, nil
+}
+
+// rewrite changes the file that a link leads to, and not the link.
+func rewrite(path, text string) interp.Faults {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return faultf("%s cannot be written: %s", path, reason(err))
+	}
+	if info, err := os.Stat(target); err == nil && info.Mode()&0o200 == 0 {
+		return faultf("%s is read-only, so it was left as it is", path)
+	}
+	if atomic.WriteFile(target, strings.NewReader(text)) != nil {
+		return faultf("%s cannot be written, so it was left as it is; is its folder read-only, or the disk full?", path)
+	}
+	return nil
+}
+
+func isRuleFile(path string) bool { return strings.EqualFold(filepath.Ext(path), ".mer") }
+
+// ruleFiles puts in each folder's place the .mer files under it, but for those that are hidden.
+func ruleFiles(named []string) (paths []string, faults interp.Faults) {
+	for _, name := range named {
+		switch info, err := os.Stat(name); {
+		case name == standardInput:
+			paths = append(paths, name)
+		case errors.Is(err, fs.ErrNotExist):
+			faults = append(faults, faultf("there is no file called %q", name)...)
+		case err == nil && info.IsDir():
+			_ = fs.WalkDir(os.DirFS(name), ".", func(inside string, entry fs.DirEntry, err error) error {
+				switch path := filepath.Join(name, inside); {
+				case err != nil:
+					faults = append(faults, faultf("%s cannot be read: %s", path, reason(err))...)
+				case inside != "." && strings.HasPrefix(entry.Name(), "."):
+					if entry.IsDir() {
+						return fs.SkipDir
+					}
+				case entry.Type().IsRegular() && isRuleFile(path):
+					paths = append(paths, path)
+				}
+				return nil
+			})
+		case !isRuleFile(name):
+			faults = append(faults, faultf("%s is not a rule file, whose name ends in .mer", name)...)
+		default:
+			paths = append(paths, name)
+		}
+	}
+	return paths, faults
+}
