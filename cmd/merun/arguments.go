@@ -17,11 +17,21 @@ func checkName(what, name string) error {
 		return nil
 	}
 	hint := "a name is letters, digits and _, starts with a letter, and is neither dice nor a word such as if"
-	parts := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if mended := strings.Join(parts, "_"); lang.IsName(mended) {
+	if mended := asName(name); mended != "" {
 		hint = "a name is letters, digits and _; try " + mended
 	}
 	return &usageError{fmt.Sprintf("%s: %q cannot be a name", what, name), hint}
+}
+
+// asName makes a name of words such as "Old Took", or gives "".
+func asName(text string) string {
+	if !lang.IsName(text) {
+		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.Nd) }), "_")
+	}
+	if !lang.IsName(text) {
+		return ""
+	}
+	return text
 }
 
 // callOf writes name=value arguments as a call. A value is read as a cell of its member's type.

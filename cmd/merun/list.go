@@ -35,10 +35,12 @@ func (c *listCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	changed := false
 	found := map[*interp.File][]*interp.Declaration{}
 	for _, d := range rules.Declarations() {
 		if !d.Private && c.matches(d.Name, d.Doc) {
 			found[d.File] = append(found[d.File], d)
+			changed = changed || render.Changed(d)
 		}
 	}
 	files := []fileJSON{}
@@ -52,6 +54,9 @@ func (c *listCommand) Run(ctx context.Context, a *app) error {
 			listed.Declarations = append(listed.Declarations, render.SummaryAsJSON(d))
 		}
 		files, blocks = append(files, listed), append(blocks, listing(a.out.Style, file, found[file]))
+	}
+	if changed {
+		blocks = append(blocks, render.HouseLegend(a.out.Style))
 	}
 	switch {
 	case a.JSON:
@@ -77,7 +82,7 @@ func listing(style terminal.Style, file *interp.File, declarations []*interp.Dec
 	for _, d := range declarations {
 		head := render.Signature(d)
 		if render.Changed(d) {
-			head += " " + style.Marked("[house rule]")
+			head += style.Marked(render.HouseMark)
 		}
 		heads.Add(style.Dim(render.Kind(d)), head)
 	}

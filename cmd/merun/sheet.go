@@ -42,7 +42,7 @@ func (c *sheetCommand) Run(ctx context.Context, a *app) error {
 	sheet.Name = cmp.Or(c.Name, sheet.Name)
 	block := ""
 	if c.Create {
-		block = sheet.Create(cmp.Or(sheet.Name, unnamed))
+		block = sheet.Create(cmp.Or(asName(sheet.Name), unnamed))
 	}
 	return a.printSheet(sheet, block)
 }

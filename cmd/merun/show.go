@@ -30,7 +30,7 @@ func (c *showCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	name, member, dotted := strings.Cut(norm.NFC.String(strings.TrimSuffix(c.Name, "()")), ".")
-	d := findDeclaration(rules, name)
+	d := rules.Declaration(name)
 	builtins := render.Builtins()
 	builtin := slices.IndexFunc(builtins, func(b render.Builtin) bool { return b.Name == name })
 	switch {
@@ -50,21 +50,8 @@ func (c *showCommand) Run(ctx context.Context, a *app) error {
 	return nil
 }
 
-// findDeclaration also finds private names, since explanations and faults mention them.
-func findDeclaration(rules *interp.Rules, name string) *interp.Declaration {
-	if d := rules.Declaration(name); d != nil {
-		return d
-	}
-	for _, d := range slices.Backward(rules.Declarations()) {
-		if d.Name == name {
-			return d
-		}
-	}
-	return nil
-}
-
 func showMember(a *app, rules *interp.Rules, d *interp.Declaration, name string) error {
-	if kind := findDeclaration(rules, d.SheetName); d.Kind == "stored" && kind != nil {
+	if kind := rules.Declaration(d.SheetName); d.Kind == "stored" && kind != nil {
 		d = kind
 	}
 	var names []string

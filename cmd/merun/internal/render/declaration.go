@@ -67,7 +67,7 @@ func Declaration(style terminal.Style, d *interp.Declaration) string {
 	case d.Kind == "sheet":
 		blocks = append(blocks, members(style, d.Members))
 	default:
-		blocks = append(blocks, versions(style, d.History))
+		blocks = append(blocks, versions(style, d))
 	}
 	blocks = append(blocks, relations(style, d))
 	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n")
@@ -91,11 +91,16 @@ func about(style terminal.Style, indent, doc string, sources, rulings []string) 
 }
 
 // versions shows the text of a declaration and of each change, since a change may build on what was before.
-func versions(style terminal.Style, history []interp.Version) string {
-	shown := make([]string, len(history))
-	for i, version := range history {
+func versions(style terminal.Style, d *interp.Declaration) string {
+	shown := make([]string, len(d.History))
+	for i, version := range d.History {
 		if i > 0 {
 			shown[i] = "  " + style.Marked("changed at "+Place(version.Decl.Place())+" to:") + "\n"
+		}
+		for _, ruling := range version.Decl.About().Rulings {
+			if !slices.Contains(d.Rulings, ruling.Text) {
+				shown[i] += about(style, "  ", "", nil, []string{ruling.Text})
+			}
 		}
 		shown[i] += written(version.Decl.Place())
 	}
@@ -157,7 +162,7 @@ func rows(style terminal.Style, table *interp.Table) string {
 		shown := make([]string, len(row))
 		for i, cell := range row {
 			if shown[i] = strings.ReplaceAll(terminal.Visible(cell.Text), "|", `\|`); cell.HouseRule {
-				shown[i], housed = style.Marked(shown[i]+houseMark), true
+				shown[i], housed = style.Marked(shown[i]+HouseMark), true
 			}
 		}
 		cells = append(cells, shown)
@@ -175,7 +180,7 @@ func rows(style terminal.Style, table *interp.Table) string {
 		out.WriteString("\n")
 	}
 	if housed {
-		out.WriteString("  " + houseLegend(style))
+		out.WriteString("  " + HouseLegend(style))
 	}
 	return out.String()
 }

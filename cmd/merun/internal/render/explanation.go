@@ -122,13 +122,8 @@ func (t *tree) headline(step *interp.Step, level int) string {
 		return Throw(t.style, step.Throw)
 	case step.Kind == "return":
 		return strings.TrimSpace("return " + t.style.Bold(value))
-	case step.Kind == "let" || step.Kind == "if" || step.Kind == "require":
-		if step.Kind != "let" && label != step.Kind && !strings.HasPrefix(label, step.Kind+" ") {
-			label = strings.TrimSpace(step.Kind + " " + label)
-		}
-		if step.Kind != "let" && value != "" {
-			return label + ": " + t.style.Bold(value)
-		}
+	case isCondition(step):
+		return step.Kind + " " + terminal.Visible(step.Formula) + ": " + t.style.Bold(value)
 	}
 	if value == "" || value == label {
 		return label
@@ -136,10 +131,15 @@ func (t *tree) headline(step *interp.Step, level int) string {
 	return label + " = " + t.style.Bold(value)
 }
 
+func isCondition(step *interp.Step) bool { return step.Kind == "if" || step.Kind == "require" }
+
 // details are the formula as written and as filled in, the row that matched, and the dice.
 func (t *tree) details(step *interp.Step) []string {
 	var lines []string
 	said := []string{"", step.Label, step.Value}
+	if isCondition(step) {
+		said = append(said, step.Formula)
+	}
 	for _, formula := range []string{step.Formula, step.Filled} {
 		if !slices.Contains(said, formula) {
 			lines = append(lines, "= "+terminal.Visible(formula))

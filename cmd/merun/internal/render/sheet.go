@@ -7,13 +7,15 @@ import (
 
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
 	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
 
-const (
-	houseMark  = "*"
-	shortValue = 24 // the widest value that shares its line with other fields
-)
+// HouseMark follows what a house rule has changed.
+const HouseMark = "*"
+
+// shortValue is the widest value that shares its line with other fields.
+const shortValue = 24
 
 // Sheet lays fields out in their order like a character sheet. Short ones share lines, inputs apart
 // from what is derived; a record gets a heading; problems come last.
@@ -23,15 +25,18 @@ func Sheet(style terminal.Style, sheet *interp.Sheet) string {
 	for _, field := range shownFields(sheet) {
 		name := terminal.Visible(field.Name)
 		if field.HouseRule {
-			name, housed = name+style.Marked(houseMark), true
+			name, housed = name+style.Marked(HouseMark), true
 		}
 		if field.Input != inputs && len(page.short) > 2 {
 			page.endBlock()
 		}
 		inputs = field.Input
-		if len(field.Faults) > 0 {
+		switch {
+		case len(field.Faults) > 0:
 			page.short = append(page.short, [2]string{name, style.Bad("?")})
-		} else {
+		case stdlib.Kind(field.Value) == "record" && lang.IsName(field.Literal):
+			page.add(name, field.Literal) // a stored sheet goes by its name
+		default:
 			page.add(name, field.Value)
 		}
 	}
@@ -43,7 +48,7 @@ func Sheet(style terminal.Style, sheet *interp.Sheet) string {
 	}
 	blocks := append([]string{title + "\n"}, page.blocks...)
 	if housed {
-		blocks = append(blocks, houseLegend(style))
+		blocks = append(blocks, HouseLegend(style))
 	}
 	if len(sheet.Removed) > 0 {
 		blocks = append(blocks, style.Hang("requirements waived: ", terminal.Visible(strings.Join(sheet.Removed, ", "))))
@@ -58,7 +63,8 @@ func Sheet(style terminal.Style, sheet *interp.Sheet) string {
 	return strings.Join(blocks, "\n")
 }
 
-func houseLegend(style terminal.Style) string { return style.Marked(houseMark+" house rule") + "\n" }
+// HouseLegend explains HouseMark.
+func HouseLegend(style terminal.Style) string { return style.Marked(HouseMark+" house rule") + "\n" }
 
 func shownFields(sheet *interp.Sheet) []interp.Field {
 	return slices.DeleteFunc(slices.Clone(sheet.Fields), func(f interp.Field) bool { return strings.HasPrefix(f.Name, "_") })
