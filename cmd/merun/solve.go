@@ -82,9 +82,9 @@ func (p *progress) show(done, total int) {
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(p.screen), progressbar.OptionSetDescription("simulating (Ctrl-C stops)"),
-			progressbar.OptionSetWidth(max(min(p.screen.Width-55, 30), 5)), progressbar.OptionThrottle(100*time.Millisecond),
-			progressbar.OptionClearOnFinish())
+			progressbar.OptionSetWriter(p.screen), progressbar.OptionSetDescription("simulating"),
+			progressbar.OptionSetWidth(max(min(p.screen.Width-65, 30), 5)), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
 	}
 	_ = p.bar.Set(done) // a bar that cannot be drawn is no reason to stop
 }

@@ -114,9 +114,17 @@ func name(value stdlib.Value) string {
 	return `""`
 }
 
+// labelled names each row, with quotes only where text would otherwise pass for another outcome.
 func labelled(rows []row) []row {
+	uses := map[string]int{}
 	for i := range rows {
 		rows[i].label = name(rows[i].value)
+		uses[rows[i].label]++
+	}
+	for i, r := range rows {
+		if uses[r.label] > 1 {
+			rows[i].label = name(stdlib.Literal(r.value))
+		}
 	}
 	return rows
 }

@@ -147,7 +147,7 @@ func (t *tree) details(step *interp.Step) []string {
 		}
 	}
 	if step.Row != "" {
-		lines = append(lines, "row "+terminal.Visible(step.Row))
+		lines = append(lines, "row "+terminal.Cut(terminal.Visible(step.Row), t.style.Width*3/4))
 	}
 	if step.Throw != nil && step.Kind != "dice" {
 		lines = append(lines, Throw(t.style, step.Throw))

@@ -1,6 +1,9 @@
 package terminal
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Table is cells in aligned columns. Cells are safe to print, and may be coloured.
 type Table struct {
@@ -62,7 +65,12 @@ func (s Style) Columns(indent string, pairs [][2]string) string {
 	}
 	for columns := min(mostColumns, len(pairs)); ; columns-- {
 		table := Table{Indent: indent, Rows: make([][]string, (len(pairs)+columns-1)/columns)}
+		worded := make([]bool, 2*columns) // a column of numbers alone aligns to the right
+		table.Right = func(column int) bool { return column%2 == 1 && !worded[column] }
 		for i, pair := range pairs {
+			if _, err := strconv.ParseFloat(unpainted(pair[1]), 64); err != nil {
+				worded[i/len(table.Rows)*2+1] = true
+			}
 			row := &table.Rows[i%len(table.Rows)]
 			if len(*row) > 0 {
 				pair[0] = gutter + pair[0]
