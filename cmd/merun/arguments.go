@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/merun-rules/merun/cmd/merun/internal/cell"
 	"github.com/merun-rules/merun/interp"
 	"github.com/merun-rules/merun/lang"
-	"github.com/merun-rules/merun/stdlib"
 )
 
 // checkName refuses what a .mer file could not use as a name.
@@ -38,7 +38,7 @@ func asName(text string) string {
 func callOf(callee string, arguments []string, members []interp.Member) (string, error) {
 	written := make([]string, len(arguments))
 	for i, argument := range arguments {
-		name, cell, found := strings.Cut(argument, "=")
+		name, value, found := strings.Cut(argument, "=")
 		if name = strings.TrimSpace(name); !found {
 			return "", &usageError{fmt.Sprintf("%q is not name=value", argument), "put quotes round a value with spaces, as in place='Bag End'"}
 		}
@@ -49,44 +49,11 @@ func callOf(callee string, arguments []string, members []interp.Member) (string,
 		if at := slices.IndexFunc(members, func(m interp.Member) bool { return m.Kind == "input" && m.Name == name }); at >= 0 {
 			wanted = members[at].Type
 		}
-		formula, err := cellFormula(cell, wanted)
+		formula, err := cell.Formula(value, wanted)
 		if err != nil {
 			return "", faultf("%s: %s", argument, err)
 		}
 		written[i] = name + ": " + formula
 	}
 	return callee + "(" + strings.Join(written, ", ") + ")", nil
-}
-
-// cellFormula gives a formula for what a cell would hold in a column of a type, or of none.
-func cellFormula(cell string, wanted *interp.Type) (string, error) {
-	cell = strings.TrimSpace(cell)
-	switch {
-	case strings.HasPrefix(cell, "="):
-		return cell[1:], nil
-	case len(cell) > 1 && strings.HasPrefix(cell, `"`) && strings.HasSuffix(cell, `"`) && strings.Count(cell, `"`) == 2:
-		return stdlib.Literal(cell[1 : len(cell)-1]), nil
-	case wanted == nil:
-	case wanted.OrNone && (cell == "" || cell == "none"):
-		return "none", nil
-	case wanted.Kind == "text":
-		return stdlib.Literal(cell), nil
-	case wanted.Kind == "sheet" && lang.IsName(cell), wanted.Kind == "record" && strings.HasPrefix(cell, "{"), wanted.Kind == "list" && strings.HasPrefix(cell, "["):
-		return cell, nil // no cell is of these kinds, so a formula was meant
-	case wanted.Kind == "list":
-		var items []string
-		for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ',' }) {
-			formula, err := cellFormula(item, wanted.Items)
-			if err != nil {
-				return "", err
-			}
-			items = append(items, formula)
-		}
-		return "[" + strings.Join(items, ", ") + "]", nil
-	}
-	value, err := stdlib.ParseCell(cell)
-	if err != nil {
-		return "", err
-	}
-	return stdlib.Literal(value), nil
 }

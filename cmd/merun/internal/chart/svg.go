@@ -11,10 +11,10 @@ import (
 
 const (
 	svgWidth  = 720.0
+	narrowest = 280.0
 	margin    = 16.0
 	lineStep  = 20.0
 	charWidth = 7.2 // a generous average, since nothing here can measure a font
-	lineChars = 95
 )
 
 // palette stays distinct for colour-blind readers, on white and on near-black.
@@ -26,9 +26,16 @@ const svgStyle = `svg.merun-chart:root{color:#1f2328;background:#fff}` +
 
 // SVG draws the plot as one self-contained element, fit for a file or for a page.
 // A long scale runs along the bottom; anything else is listed down the side, with its figures.
-func (p Plot) SVG() string {
-	c := canvas{Plot: p, y: margin}
-	for _, line := range wrapped(p.Title, lineChars*3/4) {
+func (p Plot) SVG() string { return p.draw(svgWidth, "<style>"+svgStyle+"</style>\n") }
+
+// Inline is SVG for a page that allows no style element, and has room for a width in pixels.
+func (p Plot) Inline(width int) string {
+	return p.draw(min(max(float64(width), narrowest), svgWidth), "")
+}
+
+func (p Plot) draw(width float64, style string) string {
+	c := canvas{Plot: p, width: width, y: margin}
+	for _, line := range wrapped(p.Title, c.lineChars()*3/4) {
 		c.text(margin, c.y+14, `font-size="16" font-weight="600"`, line)
 		c.y += lineStep + 2
 	}
@@ -40,15 +47,15 @@ func (p Plot) SVG() string {
 		c.rows()
 	}
 	for _, note := range p.Notes {
-		for _, line := range wrapped(note, lineChars) {
+		for _, line := range wrapped(note, c.lineChars()) {
 			c.y += lineStep
 			c.text(margin, c.y, `opacity=".8"`, line)
 		}
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" class="merun-chart" viewBox="0 0 %.0f %.0f" width="%.0[1]f" height="%.0[2]f"`+
 		` role="img" font-family="system-ui, sans-serif" font-size="13" fill="currentColor">`+
-		"\n<title>%[3]s</title>\n<desc>%s</desc>\n<style>%s</style>\n%s</svg>\n",
-		svgWidth, c.y+margin, escaped(p.Title), escaped(p.description()), svgStyle, c.out.String())
+		"\n<title>%[3]s</title>\n<desc>%s</desc>\n%s%s</svg>\n",
+		width, c.y+margin, escaped(p.Title), escaped(p.description()), style, c.out.String())
 }
 
 // description gives every figure in words, for a screen reader.
@@ -81,9 +88,12 @@ func wrapped(text string, width int) []string {
 
 type canvas struct {
 	Plot
-	out strings.Builder
-	y   float64 // how far down it is drawn
+	width float64
+	out   strings.Builder
+	y     float64 // how far down it is drawn
 }
+
+func (c *canvas) lineChars() int { return int((c.width - 2*margin) / charWidth) }
 
 func (c *canvas) text(x, y float64, attributes, text string) {
 	fmt.Fprintf(&c.out, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, escaped(text))
@@ -104,9 +114,9 @@ func (c *canvas) legend() {
 	}
 	x := margin
 	for n, bars := range c.Bars {
-		name := terminal.Cut(terminal.Visible(bars.Name), lineChars-5)
+		name := terminal.Cut(terminal.Visible(bars.Name), c.lineChars()-5)
 		width := float64(terminal.Width(name))*charWidth + 36
-		if x > margin && x+width > svgWidth {
+		if x > margin && x+width > c.width {
 			x, c.y = margin, c.y+lineStep
 		}
 		c.box(n, x, c.y+4, 12, 12, bars.Name)
@@ -117,10 +127,11 @@ func (c *canvas) legend() {
 }
 
 func (c *canvas) rows() {
-	const thickness, figureRoom, longest = 16.0, 70.0, 48
+	const thickness, figureRoom = 16.0, 70.0
+	longest := (c.lineChars() + 1) / 2
 	left := margin + 8 + charWidth*float64(min(c.widestLabel(), longest))
 	low, high := c.extent()
-	at := func(value float64) float64 { return left + (value-low)/(high-low)*(svgWidth-margin-figureRoom-left) }
+	at := func(value float64) float64 { return left + (value-low)/(high-low)*(c.width-margin-figureRoom-left) }
 	for i, label := range c.Labels {
 		c.text(left-8, c.y+thickness*float64(len(c.Bars))/2+4, `text-anchor="end"`, terminal.Cut(terminal.Visible(label), longest))
 		for n, bars := range c.Bars {
@@ -146,10 +157,10 @@ func (c *canvas) columns() {
 		if c.Percent {
 			label = Number(100*tick) + "%"
 		}
-		fmt.Fprintf(&c.out, "<path d=\"M%.0f %.1fH%.0f\" stroke=\"currentColor\" opacity=\".2\"/>\n", left, at(tick), svgWidth-margin)
+		fmt.Fprintf(&c.out, "<path d=\"M%.0f %.1fH%.0f\" stroke=\"currentColor\" opacity=\".2\"/>\n", left, at(tick), c.width-margin)
 		c.text(left-6, at(tick)+4, `text-anchor="end" font-size="12"`, label)
 	}
-	slot := (svgWidth - margin - left) / float64(len(c.Labels))
+	slot := (c.width - margin - left) / float64(len(c.Labels))
 	width := slot * 0.8 / float64(len(c.Bars))
 	free := 0.0 // where the last label ended
 	for i, label := range c.Labels {
@@ -160,7 +171,7 @@ func (c *canvas) columns() {
 			}
 		}
 		middle, half := x+slot/2, charWidth*float64(terminal.Width(label))/2
-		if middle-half >= free && middle+half <= svgWidth {
+		if middle-half >= free && middle+half <= c.width {
 			c.text(middle, top+height+16, `text-anchor="middle" font-size="12"`, label)
 			free = middle + half + 6
 		}
