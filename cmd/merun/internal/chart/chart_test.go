@@ -25,7 +25,7 @@ func TestWilson(t *testing.T) {
 	for _, seen := range []float64{0, 0.01, 0.5, 1} {
 		low, high := Wilson(seen, 100)
 		for _, p := range []float64{low, high} {
-			if miss := math.Pow(seen-p, 2) - z95*z95*p*(1-p)/100; math.Abs(miss) > 1e-12 || low >= high {
+			if miss := (seen-p)*(seen-p) - z95*z95*p*(1-p)/100; math.Abs(miss) > 1e-12 || low >= high {
 				t.Errorf("Wilson(%v, 100) = %v, %v", seen, low, high)
 			}
 		}
