@@ -105,6 +105,13 @@ func TestInterrupt(t *testing.T) {
 	}
 }
 
+func TestGlobalFlagsReachTheSession(t *testing.T) {
+	a := app{globals: &globals{Seed: new(seed(7)), Dice: faces{4}, Budget: 3}}
+	if options := a.options(interp.Options{}); *options.Seed != 7 || options.Dice[0] != 4 || options.Budget != 3 {
+		t.Errorf("got %+v", options)
+	}
+}
+
 type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) {

@@ -55,7 +55,7 @@ func Number(x float64) string {
 // About marks a figure with ~ if it comes from simulated odds.
 func About(odds *interp.Odds, figure string) string {
 	if Simulated(odds) {
-		return "~" + strings.TrimPrefix(figure, ">")
+		return "~" + strings.Replace(strings.TrimPrefix(figure, ">"), "<0.01", "0.00", 1)
 	}
 	return figure
 }

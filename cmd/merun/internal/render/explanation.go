@@ -17,8 +17,10 @@ const (
 	leastDepth       = 2
 )
 
+const fewRulings = 5
+
 // Explanation shows how a value came about, to a depth below the root; 0 chooses one that reads well.
-// The rulings it rests on follow the tree, those of hidden steps included.
+// The rulings it rests on follow the tree, with those of hidden steps if they are few.
 func Explanation(style terminal.Style, root *interp.Step, depth int) string {
 	levels := stepsByLevel(root)
 	tree := tree{style: style, depth: depth, breadth: math.MaxInt}
@@ -26,6 +28,13 @@ func Explanation(style terminal.Style, root *interp.Step, depth int) string {
 		tree.depth, tree.breadth = comfortableDepth(levels), comfortableSteps
 	}
 	tree.step(root, 0, "", "")
+	unseen := slices.DeleteFunc(tree.hiddenRulings, func(ruling string) bool { return slices.Contains(tree.rulings, ruling) })
+	hidden := terminal.Count(tree.hidden, "step")
+	if len(unseen) > fewRulings {
+		hidden += " and their " + terminal.Count(len(unseen), "ruling")
+	} else {
+		tree.rulings = append(tree.rulings, unseen...)
+	}
 
 	if len(tree.rulings) > 0 || tree.hidden > 0 {
 		tree.out.WriteString("\n")
@@ -34,7 +43,7 @@ func Explanation(style terminal.Style, root *interp.Step, depth int) string {
 		tree.out.WriteString(style.Hang(style.Marked(fmt.Sprintf("ruling %d: ", i+1)), terminal.Visible(ruling)))
 	}
 	if tree.hidden > 0 {
-		note := fmt.Sprintf("%s not shown; --depth %d shows everything", terminal.Count(tree.hidden, "step"), len(levels)-1)
+		note := fmt.Sprintf("%s not shown; --depth %d shows everything", hidden, len(levels)-1)
 		tree.out.WriteString(style.Dim(note) + "\n")
 	}
 	return tree.out.String()
@@ -69,6 +78,7 @@ type tree struct {
 	depth, breadth int
 	out            strings.Builder
 	rulings        []string
+	hiddenRulings  []string
 	hidden         int
 }
 
@@ -96,7 +106,11 @@ func (t *tree) step(step *interp.Step, level int, branch, trunk string) {
 		margin = trunk + "│  "
 	}
 	for _, detail := range t.details(step) {
-		t.out.WriteString(t.style.Dim(margin) + detail + "\n")
+		lines := []string{detail}
+		if t.style.Interactive {
+			lines = terminal.Wrap(detail, max(t.style.Width-terminal.Width(margin)-2, t.style.Width/2))
+		}
+		t.out.WriteString(t.style.Dim(margin) + strings.Join(lines, "\n"+t.style.Dim(margin)+"  ") + "\n")
 	}
 	for i, below := range shown {
 		if i == len(step.Steps)-1 {
@@ -190,7 +204,9 @@ func (t *tree) hide(steps []*interp.Step) int {
 	for _, step := range steps {
 		t.hidden++
 		for _, ruling := range step.Rulings {
-			t.number(ruling)
+			if !slices.Contains(t.hiddenRulings, ruling) {
+				t.hiddenRulings = append(t.hiddenRulings, ruling)
+			}
 		}
 		t.hide(step.Steps)
 	}

@@ -13,8 +13,7 @@ import (
 // Screen is somewhere to print, with the Style that suits it.
 type Screen struct {
 	Style
-	Interactive bool  // it is a terminal
-	Err         error // the first write that failed
+	Err error // the first write that failed
 
 	to io.Writer
 }
@@ -50,8 +49,9 @@ func (s *Screen) Println(text string) { fmt.Fprintln(s, text) }
 
 // Style is what a screen can show.
 type Style struct {
-	Width  int
-	Colour bool
+	Width       int
+	Colour      bool
+	Interactive bool // it is a terminal, which would break a long line anywhere
 }
 
 // Plain is the style of a file or a pipe.
