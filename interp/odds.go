@@ -16,7 +16,7 @@ import (
 	"github.com/merun-rules/merun/stdlib/prob"
 )
 
-// When exact odds give up, the trials are as many as the limit on steps affords, within these bounds.
+// When exact odds give up, the trials are as many as take a few seconds, within these bounds.
 const (
 	fewestTrials = 1000
 	mostTrials   = 1_000_000

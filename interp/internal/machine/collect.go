@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"slices"
-
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
@@ -99,35 +97,4 @@ func (m *Machine) finishCollection(r *Routine, in *instruction) Value {
 		return m.collected(building, r.Record, &in.Place)
 	}
 	return m.frame[in.Slot]
-}
-
-// fold joins two collections, and keeps no more of them than the built-in function that waits needs.
-func (m *Machine) fold(builtin string, sofar, more Value, place *lang.Span) Value {
-	first, isList := sofar.(*stdlib.List)
-	if builtin == "" || !isList {
-		joined, err := stdlib.Add(sofar, more)
-		m.Spend(stdlib.Size(joined)/16, place)
-		return m.must(place, joined, err)
-	}
-	items := slices.Concat(first.Items(), more.(*stdlib.List).Items())
-	m.Spend(len(items)/16, place)
-	switch builtin {
-	case "len":
-		clear(items)
-	case "sort", "count":
-		slices.SortStableFunc(items, orderIfPlain)
-	default:
-		reduced, err := model.Builtin(builtin).Builtin.Call([]Value{m.list(items, place)})
-		items = append(items[:0], m.must(place, reduced, err))
-	}
-	return m.list(items, place)
-}
-
-// orderIfPlain leaves alone the items whose ties a stable sort could tell apart.
-func orderIfPlain(a, b Value) int {
-	order, err := stdlib.Compare(a, b)
-	if x, ok := a.(bool); ok && err != nil {
-		return stdlib.Order(x, b)
-	}
-	return order
 }

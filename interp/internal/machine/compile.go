@@ -25,6 +25,8 @@ func (m *Machine) compile(r *Routine, in *instruction) {
 	case in.Formula == nil:
 	case in.Op == plan.Branch || in.Op == plan.Expect:
 		result = c.condition(in.Formula)
+	case in.Op == plan.Set:
+		result = c.summarised(in.Formula, in.Want)
 	case in.Op == plan.Change:
 		result = c.assignment()
 	default:
@@ -78,7 +80,7 @@ func (c *compiler) value(formula lang.Expr) operand {
 	case *lang.Record:
 		return c.record(e)
 	case *lang.Comprehension:
-		return c.comprehension(e, plan.AsIs, c.foldOfVariable(e))
+		return c.comprehension(e, plan.AsIs, keepingLength(c.summaryFor(e)))
 	case *lang.Field:
 		reader := &fieldReader{name: e.Name.Text, place: &e.Name.Span}
 		return c.noted(e, c.unary(c.formula(e.Target, plan.AsIs), func(target Value) Value { return reader.read(m, target) }))

@@ -95,13 +95,21 @@ func (c *compiler) comprehension(e *lang.Comprehension, items plan.Want, fold st
 	return c.noted(e, c.callBlock(newRoutine(c.planner.Comprehension(c.body, e, items, fold))))
 }
 
-// foldOfVariable lets odds keep a list sorted if the variable that takes it never shows its order.
-func (c *compiler) foldOfVariable(e *lang.Comprehension) string {
-	let, ok := c.in.Statement.(*lang.Let)
-	if ok && c.mode == Solving && let.Value == e && !let.Pattern.Unpack && !plan.OrderMatters(c.body, c.in.Slot) {
-		return "sort"
+// summaryFor returns how little odds need keep of a list, if it is what a variable is set to.
+func (c *compiler) summaryFor(e lang.Expr) string {
+	if c.mode != Solving || c.in.Op != plan.Set || c.in.Formula != e || c.in.Slot >= len(c.body.Slots) {
+		return ""
 	}
-	return ""
+	return plan.Summary(c.body, c.in.Slot)
+}
+
+// summarised compiles what a variable is set to.
+func (c *compiler) summarised(e lang.Expr, want plan.Want) operand {
+	m, value, summary := c.Machine, c.formula(e, want), c.summaryFor(e)
+	if summary == "" {
+		return value
+	}
+	return c.unary(value, func(v Value) Value { return m.summarise(summary, v) })
 }
 
 func (c *compiler) with(e *lang.With) operand {

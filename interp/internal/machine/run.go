@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"math"
+
 	"github.com/expr-lang/expr/vm"
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/plan"
@@ -124,6 +126,11 @@ func advance(frame []Value, in *plan.Instr) bool {
 			return false
 		}
 		frame[in.Item] = list.Items()[i]
+	} else if low, high, ok := wholeRange(frame[in.Slot]); ok {
+		if low+i > high {
+			return false
+		}
+		frame[in.Item] = stdlib.Int(low + i)
 	} else {
 		items, _ := stdlib.Walk(frame[in.Slot])
 		if i == items.Len() {
@@ -133,6 +140,15 @@ func advance(frame []Value, in *plan.Instr) bool {
 	}
 	frame[in.Slot+1] = stdlib.Int(i + 1)
 	return true
+}
+
+func wholeRange(v Value) (low, high int, ok bool) {
+	if within, isRange := v.(*stdlib.Range); isRange {
+		low, ok = within.Low.(int)
+		high, isRange = within.High.(int)
+		return low, high, ok && isRange && high < math.MaxInt
+	}
+	return 0, 0, false
 }
 
 func (m *Machine) evaluate(r *Routine, in *instruction) Value {

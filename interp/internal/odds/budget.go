@@ -23,7 +23,6 @@ const (
 // TooBig is the error of odds that passed their budget.
 type TooBig struct {
 	Reason string
-	Place  lang.Span
 }
 
 func (t *TooBig) Error() string { return t.Reason }
@@ -37,14 +36,12 @@ func (t *TooBig) Fault(place lang.Span) *lang.Diagnostic {
 
 type spent struct {
 	states, paths, kept, calculation int
-	forgiven                         int // steps spent on chains that were then cut
-	abandoned                        int
 }
 
 func (e *Engine) overBudget() bool {
 	budget := e.Machine.Budget
 	return e.states+len(e.calls) > maxStates*budget || e.paths > maxPaths*budget || e.kept > maxKept*budget ||
-		e.Machine.Steps-e.forgiven > machine.MaxSteps*budget
+		e.Machine.Steps > machine.MaxSteps*budget
 }
 
 func (e *Engine) poll() {
@@ -96,20 +93,8 @@ func (e *Engine) statement() lang.Span {
 	return r.Code[pc].Place
 }
 
-// abandonThin cuts a chain that has spent the budget running on in a thin line, as a walk that wanders
-// off does. What is left is unresolved; simulating it would only meet the limit on steps.
-func (e *Engine) abandonThin(endless bool) (cutAt int) {
-	const thin, long, mostAbandoned = 64, 100_000, 2
-	c := e.chain
-	if e.abandoned++; !endless || e.exact || c.states.len()-c.expanded() > thin || c.expanded() < long || e.abandoned > mostAbandoned {
-		e.giveUp(e.growth())
-	}
-	e.forgiven, e.paths = e.Machine.Steps, 0
-	return c.expanded()
-}
-
 func (e *Engine) giveUp(reason string) {
-	e.Machine.Abort(&TooBig{Reason: reason, Place: e.statement()})
+	e.Machine.Abort(&TooBig{reason})
 }
 
 // growth names what made the states grow, in the largest of the chains being explored.

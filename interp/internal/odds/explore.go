@@ -91,42 +91,21 @@ func (e *Engine) open(r *machine.Routine, site *lang.Span) *chain {
 	return c
 }
 
-// solve explores a call's chain and solves it. A chain that may go on for ever is weighed each time it
-// doubles. Once what lies beyond is negligible it is given a while to end by itself, and is otherwise cut.
 func (e *Engine) solve(r *machine.Routine, site *lang.Span, frame []Value) *Distribution {
 	caller, c := e.chain, e.open(r, site)
 	e.chain = c
 	e.stateOf(machine.Pause{Routine: r, Frame: frame})
-	endless := slices.ContainsFunc(r.Code, func(in plan.Instr) bool { return in.Turn || in.Tail })
-	weighAt, cutAt, patience := 32, 0, 0
-	for c.expanded() < c.states.len() {
+	tail := tail{possible: slices.ContainsFunc(r.Code, func(in plan.Instr) bool { return in.Turn || in.Tail }), weighAt: firstWeighing}
+	for e.expand(); c.expanded() < c.states.len() && !e.cuts(&tail); {
 		e.expand()
-		switch done := c.expanded(); {
-		case done == c.states.len():
-			cutAt = 0
-		case cutAt > 0 && (done >= patience || e.overBudget()):
-			c.states.entries = c.states.entries[:done]
-		case e.overBudget():
-			cutAt = e.abandonThin(endless)
-			c.states.entries = c.states.entries[:done]
-		case endless && done == weighAt && cutAt == 0:
-			if weighAt *= 2; e.flow(c, done, false).beyond.Float < negligible {
-				cutAt, patience = done, e.patience(done)
-			}
-		}
 	}
-	result := e.result(c, cutAt)
-	e.states -= len(c.stateEdge)
+	if c.expanded() == c.states.len() {
+		tail.cutAt = 0
+	}
+	result := e.result(c, tail.cutAt)
+	e.states -= c.states.len()
 	e.chain, e.depth = caller, e.depth-1
 	return result
-}
-
-// patience is longer for fractions, where only a chain that is followed to its end gives the true one.
-func (e *Engine) patience(states int) int {
-	if e.exact {
-		return max(4*states, 4096)
-	}
-	return max(2*states, 512)
 }
 
 func (e *Engine) stateOf(at machine.Pause) int {

@@ -58,9 +58,9 @@ func (s *Simulation) Run(ctx context.Context) (*Tally, error) {
 	return &s.tally, s.failed
 }
 
-// Affordable returns how many trials, between some bounds, fit in the limit on steps.
+// Affordable returns how many trials, between some bounds, take a few seconds.
 func (s *Simulation) Affordable(ctx context.Context, least, most int) int {
-	const probes = 20
+	const probes, affordableSteps = 20, 20_000_000
 	m, trial := s.Worker(&machine.Roller{Source: dice.NewRandom(s.Seed, 0)})
 	// A fault here comes again in the simulation itself, which starts with the same dice.
 	_ = m.Guard(ctx, func() {
@@ -69,7 +69,7 @@ func (s *Simulation) Affordable(ctx context.Context, least, most int) int {
 			trial()
 		}
 	})
-	trials := machine.MaxSteps / (m.Steps/probes + 1)
+	trials := affordableSteps / (m.Steps/probes + 1)
 	return max(min(trials-trials%least, most), least)
 }
 

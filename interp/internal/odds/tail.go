@@ -1,0 +1,53 @@
+package odds
+
+// A chain with a loop may have no end of states. It is weighed each time it doubles. Once what lies beyond
+// is negligible it is given a while to end by itself, and is otherwise cut there. A chain that runs on in a
+// thin line with probability still on it, as a walk that wanders off does, is cut too: simulating it would
+// only meet the limit on steps. Whatever is cut off is unresolved.
+
+import "math"
+
+const (
+	firstWeighing = 32
+	thin          = 64      // states waiting to be expanded
+	long          = 1 << 18 // states
+)
+
+type tail struct {
+	possible   bool
+	weighAt    int
+	beyond     float64 // as last weighed
+	steadyFrom int     // since when that has not changed
+	cutAt      int
+	patience   int
+}
+
+// cuts reports whether the current chain has been explored far enough.
+func (e *Engine) cuts(t *tail) bool {
+	c := e.chain
+	done := c.expanded()
+	switch {
+	case t.cutAt > 0:
+		return done >= t.patience || e.overBudget()
+	case e.overBudget():
+		e.giveUp(e.growth())
+	case !t.possible || done < t.weighAt:
+		return false
+	}
+	beyond := e.flow(c, done, false).beyond.Float
+	if math.Abs(beyond-t.beyond) > 10*negligible {
+		t.steadyFrom = done
+	}
+	t.weighAt, t.beyond = 2*done, beyond
+	if beyond < negligible {
+		t.cutAt, t.patience = done, max(2*done, 512)
+		if e.exact { // only a chain that is followed to its end gives the true fraction
+			t.patience = max(4*done, 4096)
+		}
+		return false
+	}
+	if done >= long && c.states.len()-done <= thin && (!e.exact || t.steadyFrom < done) {
+		t.cutAt = t.steadyFrom
+	}
+	return t.cutAt > 0
+}
