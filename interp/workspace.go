@@ -85,18 +85,20 @@ func (w *workspace) ask(q question) (*machine.Routine, error) {
 	return w.questions[q], nil
 }
 
-// formula returns the body for a formula from outside. A gauge's own formula keeps its place and its file.
+// formula returns the body for a formula from outside. A gauge's formula may use its file's private names.
 func (r *Rules) formula(text string, variables []string) (*model.Body, error) {
 	body := outside(text, variables)
-	for _, gauge := range r.set.Gauges {
-		if gauge.Formula.Place().Written() == text {
-			body.Origin, body.Formula = gauge.Origin, gauge.Formula
-			return body, r.resolve(body, nil)
-		}
-	}
 	var faults []*lang.Diagnostic
 	body.Formula, faults = lang.ParseFormula(body.Span)
-	return body, r.resolve(body, faults)
+	err := r.resolve(body, faults)
+	for _, gauge := range r.set.Gauges {
+		if err != nil && gauge.Formula.Place().Written() == text {
+			body = outside(text, variables)
+			body.Origin, body.Formula = gauge.Origin, gauge.Formula
+			err = r.resolve(body, nil)
+		}
+	}
+	return body, err
 }
 
 func outside(text string, variables []string) *model.Body {

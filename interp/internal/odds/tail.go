@@ -46,7 +46,9 @@ func (e *Engine) cuts(t *tail) bool {
 		}
 		return false
 	}
-	if done >= long && c.states.len()-done <= thin && (!e.exact || t.steadyFrom < done) {
+	// Dice that have resolved nothing yet may just be counting up to a large number.
+	counting := c.outcomes.len() == 0 && len(c.to) > 2*done
+	if done >= long && c.states.len()-done <= thin && !counting && (!e.exact || t.steadyFrom < done) {
 		t.cutAt = t.steadyFrom
 	}
 	return t.cutAt > 0
