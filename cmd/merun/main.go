@@ -31,6 +31,7 @@ type commands struct {
 	List    listCommand    `cmd:"" group:"Read the rules:" help:"List what is loaded, or the bundled games."`
 	Show    showCommand    `cmd:"" group:"Read the rules:" help:"Show one rule, table or sheet as it now stands."`
 	Rulings rulingsCommand `cmd:"" group:"Read the rules:" help:"List every ruling."`
+	Book    bookCommand    `cmd:"" group:"Read the rules:" help:"Write the rules, or only the house rules, as a page to print."`
 
 	Check checkCommand `cmd:"" group:"Write rules:" help:"Find faults without running anything."`
 	Test  testCommand  `cmd:"" group:"Write rules:" help:"Run the examples."`

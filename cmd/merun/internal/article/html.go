@@ -1,0 +1,33 @@
+package article
+
+import (
+	_ "embed"
+	"html/template"
+	"strings"
+)
+
+// Style is the style sheet of articles, with the colours that the pages round them share.
+//
+//go:embed article.css
+var Style string
+
+//go:embed article.html
+var templates string
+
+// Templates gives "article", "stats", "stat", "prose" and "phrases". href turns an article's ID into an
+// address. A page that offers to change things redefines "cell" and "member-tools".
+func Templates(href func(id string) string) *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"href": href, "paragraphs": Paragraphs, "phrases": Phrases, "label": Label,
+		"within": func(a *Article, part any) Part { return Part{a, part} },
+	}).Parse(templates))
+}
+
+// Part is a Cell or a Member, and the article that holds it.
+type Part struct {
+	Of *Article
+	It any
+}
+
+// Label is a name as a form or a heading prints it.
+func Label(name string) string { return strings.ReplaceAll(name, "_", " ") }

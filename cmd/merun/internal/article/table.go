@@ -1,0 +1,92 @@
+package article
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// Table is a table's rows as a book prints them.
+type Table struct {
+	Head []string
+	Rows [][]Cell
+	Note string
+}
+
+// Cell is one cell of a Table. Row and Column are where interp.Table has it.
+type Cell struct {
+	Text                    string
+	Key, Formula, HouseRule bool
+	Gap                     bool // a grid has no such cell
+	Row, Column             int
+}
+
+func tableOf(d *interp.Declaration) *Table {
+	source := d.Table()
+	if source == nil {
+		return nil
+	}
+	table := &Table{Head: slices.Clone(source.Columns)}
+	table.Head[0] = cmp.Or(source.Dice, table.Head[0])
+	for r, row := range source.Rows {
+		cells := make([]Cell, len(row))
+		for c, cell := range row {
+			cells[c] = Cell{Text: cell.Text, Key: c < source.Keys, Formula: cell.Formula, HouseRule: cell.HouseRule, Row: r, Column: c}
+			if plain, ok := asPlain(cell.Text); cell.Formula && ok {
+				cells[c].Text, cells[c].Formula = plain, false
+			}
+		}
+		table.Rows = append(table.Rows, cells)
+	}
+	if source.Grid {
+		table.foldIntoGrid(source.Keys - 1)
+	}
+	if source.Interpolated {
+		table.Note = strings.TrimSpace(table.Note + " Values between the rows are read in proportion.")
+	}
+	return table
+}
+
+// asPlain gives a formula that is only dice, or nothing, as an ordinary cell.
+func asPlain(formula string) (text string, ok bool) {
+	text = strings.TrimPrefix(formula, "=")
+	if text == "none" || text == "[]" || text == "{}" {
+		return "", true
+	}
+	value, _ := stdlib.ParseCell(text)
+	return text, stdlib.Kind(value) == "dice"
+}
+
+// foldIntoGrid turns a row for each cell into a two-way chart, with the key after side along the top.
+func (t *Table) foldIntoGrid(side int) {
+	cells, columnAt, rowAt := t.Rows, map[string]int{}, map[string]int{}
+	t.Note, t.Head, t.Rows = "Along the top: "+t.Head[side]+".", t.Head[:side], nil
+	for _, cell := range cells {
+		if _, known := columnAt[cell[side].Text]; !known {
+			columnAt[cell[side].Text] = len(t.Head)
+			t.Head = append(t.Head, cell[side].Text)
+		}
+	}
+	for _, cell := range cells {
+		key := KeyOf(cell[:side])
+		if _, known := rowAt[key]; !known {
+			rowAt[key] = len(t.Rows)
+			t.Rows = append(t.Rows, slices.Concat(cell[:side], slices.Repeat([]Cell{{Gap: true}}, len(columnAt))))
+		}
+		t.Rows[rowAt[key]][columnAt[cell[side].Text]] = cell[side+1]
+	}
+}
+
+// KeyOf is the same for rows that have the same keys.
+func KeyOf(row []Cell) string {
+	var key strings.Builder
+	for _, cell := range row {
+		if cell.Key {
+			key.WriteString(cell.Text + "\n")
+		}
+	}
+	return key.String()
+}
