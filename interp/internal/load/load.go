@@ -2,12 +2,10 @@ package load
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/merun-rules/merun/internal/tabular"
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/lang"
 	"github.com/spf13/afero"
@@ -20,6 +18,7 @@ type loader struct {
 	trail    []*entry // the files whose uses are being followed
 	game     string
 	order    []*File
+	tables   []tablePart
 	faults   fault.List
 	complete bool
 }
@@ -44,6 +43,7 @@ func Files(ctx context.Context, files afero.Fs, names []string) (loaded []*File,
 	for _, file := range l.follow(paths, location{}) {
 		file.Named = true
 	}
+	l.readTables()
 	return l.order, l.faults, l.complete
 }
 
@@ -131,9 +131,9 @@ func (l *loader) finish(e *entry) {
 		case *lang.Use:
 			uses = append(uses, decl.Path)
 		case *lang.Table:
-			l.readTable(e, decl.From, decl.Keys)
+			l.noteTable(e, decl.Name, &decl.TableBody, decl)
 		case *lang.AmendTable:
-			l.readTable(e, decl.From, nil)
+			l.noteTable(e, decl.Name, &decl.TableBody, nil)
 		}
 	}
 	l.trail = append(l.trail, e)
@@ -152,34 +152,4 @@ func (l *loader) reportCircle(path lang.Path, circle []*entry) {
 	}
 	l.faults.Add(path, "these files use each other in a circle: %s → %s", strings.Join(names, " → "), names[0]).
 		Hint = "loaded files see each other's names, so this line may not be needed"
-}
-
-func (l *loader) readTable(e *entry, path *lang.Path, keys []*lang.Param) {
-	if path == nil {
-		return
-	}
-	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path.Text))) {
-		l.faults.Add(path, "a table is read from a .csv, .tsv or .xlsx file, and %q is none of those", path.Text)
-		return
-	}
-	where := e.location.beside(path.Text)
-	e.TableFiles = append(e.TableFiles, where.path)
-	data, err := where.read(l.files)
-	if err != nil {
-		l.faults = append(l.faults, fault.From(path, err))
-		return
-	}
-	var keyNames []string
-	for _, key := range keys {
-		keyNames = append(keyNames, key.Name.Text)
-	}
-	rows, faults := tabular.Read(where.path, data, keyNames)
-	l.faults = append(l.faults, faults...)
-	if len(faults) > 0 {
-		return
-	}
-	if e.TableRows == nil {
-		e.TableRows = map[*lang.Path][]*lang.Row{}
-	}
-	e.TableRows[path] = rows
 }

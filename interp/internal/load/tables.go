@@ -1,0 +1,86 @@
+package load
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/merun-rules/merun/internal/tabular"
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/lang"
+)
+
+// tablePart is a table's declaration, or an amendment to it.
+type tablePart struct {
+	file *entry
+	name string
+	body *lang.TableBody
+	decl *lang.Table // nil for an amendment
+}
+
+func (l *loader) noteTable(e *entry, name *lang.Name, body *lang.TableBody, decl *lang.Table) {
+	l.tables = append(l.tables, tablePart{e, name.Text, body, decl})
+}
+
+// readTables comes after all rule files, since an amendment's file is read by the keys and types of its table.
+func (l *loader) readTables() {
+	for _, part := range l.tables {
+		if part.body.From != nil && l.ctx.Err() == nil {
+			l.readTable(part.file, part.body.From, l.shapeOf(part))
+		}
+	}
+}
+
+func (l *loader) shapeOf(part tablePart) tabular.Shape {
+	shape := tabular.Shape{Name: part.name}
+	decl, declaredIn := part.decl, part.file
+	for _, other := range l.tables {
+		if other.name != part.name || strings.HasPrefix(part.name, "_") && other.file != part.file {
+			continue
+		}
+		// An amendment is meant for the latest declaration that its file sees.
+		if part.decl == nil && other.decl != nil && (decl == nil || part.file.Sees(other.file.File) && other.file.Sees(declaredIn.File)) {
+			decl, declaredIn = other.decl, other.file
+		}
+		for _, column := range other.body.Columns {
+			if column.Type != nil && isVerbatim(column.Type) {
+				shape.Verbatim = append(shape.Verbatim, column.Name.Text)
+			}
+		}
+	}
+	if decl != nil {
+		shape.Grid = decl.Grid
+		for _, key := range decl.Keys {
+			shape.Keys, shape.Dice = append(shape.Keys, key.Name.Text), shape.Dice || key.Dice
+		}
+	}
+	return shape
+}
+
+func isVerbatim(t *lang.Type) bool {
+	return t.Items != nil || t.Name != nil && t.Name.Text == "text"
+}
+
+func (l *loader) readTable(e *entry, path *lang.Path, shape tabular.Shape) {
+	if !slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path.Text))) {
+		l.faults.Add(path, "a table is read from a .csv, .tsv or .xlsx file, and %q is none of those", path.Text).
+			Hint = "a spreadsheet can save it as one"
+		return
+	}
+	where := e.location.beside(path.Text)
+	e.TableFiles = append(e.TableFiles, where.path)
+	data, err := where.read(l.files)
+	if err != nil {
+		l.faults = append(l.faults, fault.From(path, err))
+		return
+	}
+	rows, faults := tabular.Read(where.path, data, shape)
+	l.faults = append(l.faults, faults...)
+	if len(faults) > 0 {
+		return
+	}
+	if e.TableRows == nil {
+		e.TableRows = map[*lang.Path][]*lang.Row{}
+	}
+	e.TableRows[path] = rows
+}
