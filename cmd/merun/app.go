@@ -13,6 +13,7 @@ import (
 
 	"github.com/merun-rules/merun/cmd/merun/internal/render"
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+	"github.com/merun-rules/merun/cmd/merun/internal/watch"
 	"github.com/merun-rules/merun/interp"
 )
 
@@ -24,6 +25,7 @@ type app struct {
 
 	bare    bool            // rules were loaded without naming any
 	playing *interp.Session // the latest session, whose unused --dice are reported at the end
+	watcher *watch.Watcher  // with --watch, it is told of each file that is read
 }
 
 // files gives the part of the disk that rules may read, given the files named besides those of -r.
@@ -37,7 +39,11 @@ func (a *app) files(named ...string) (afero.Fs, error) {
 			return nil, usage("--root %s is not a folder", root)
 		}
 	}
-	return interp.Folders(slices.Compact(append(folders, a.Root...))...), nil
+	files := interp.Folders(slices.Compact(append(folders, a.Root...))...)
+	if a.watcher != nil {
+		return a.watcher.Through(files), nil
+	}
+	return files, nil
 }
 
 // load loads the rules of -r, and then the named ones.

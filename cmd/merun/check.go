@@ -8,6 +8,7 @@ import (
 
 type checkCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"Files or games to load together, after those of -r."`
+	watchFlag
 }
 
 func (checkCommand) Help() string {
@@ -17,7 +18,9 @@ func (checkCommand) Help() string {
     merun check ents.mer gritty.mer`
 }
 
-func (c *checkCommand) Run(ctx context.Context, a *app) error {
+func (c *checkCommand) Run(ctx context.Context, a *app) error { return c.repeat(ctx, a, c.check) }
+
+func (c *checkCommand) check(ctx context.Context, a *app) error {
 	rules, err := a.loadSome(ctx, c.Files...)
 	if err != nil {
 		return err

@@ -35,6 +35,7 @@ type commands struct {
 
 	Check checkCommand `cmd:"" group:"Write rules:" help:"Find faults without running anything."`
 	Test  testCommand  `cmd:"" group:"Write rules:" help:"Run the examples."`
+	Diff  diffCommand  `cmd:"" group:"Write rules:" help:"Show what a house rule changes: rules, sheets, examples and odds."`
 	Fmt   fmtCommand   `cmd:"" group:"Write rules:" help:"Put files in the standard layout."`
 }
 

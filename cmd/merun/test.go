@@ -16,6 +16,7 @@ import (
 
 type testCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"Files or games whose examples to run. With none, everything loaded."`
+	watchFlag
 }
 
 func (testCommand) Help() string {
@@ -25,7 +26,9 @@ func (testCommand) Help() string {
     merun test -r game.mer -r house.mer`
 }
 
-func (c *testCommand) Run(ctx context.Context, a *app) error {
+func (c *testCommand) Run(ctx context.Context, a *app) error { return c.repeat(ctx, a, c.test) }
+
+func (c *testCommand) test(ctx context.Context, a *app) error {
 	rules, err := a.loadSome(ctx, c.Files...)
 	if err != nil {
 		return err

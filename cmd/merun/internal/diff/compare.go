@@ -123,7 +123,10 @@ func (c *comparison) declaration(ctx context.Context, report *Report, now *inter
 	default:
 		direct := slices.ContainsFunc(now.Uses, func(d *interp.Declaration) bool { return c.edited[identify(d)] })
 		report.Dependants = append(report.Dependants, Dependant{now.Name, kindOf(now), direct})
-		if change.Verb, change.Moves = "follows", c.moves(ctx, was, now); len(change.Moves) == 0 || now.Kind == "sheet" {
+		if now.Kind == "sheet" || listsSheets(now) {
+			return
+		}
+		if change.Verb, change.Moves = "follows", c.moves(ctx, was, now); len(change.Moves) == 0 {
 			return
 		}
 	}
@@ -135,6 +138,16 @@ func (c *comparison) declaration(ctx context.Context, report *Report, now *inter
 	report.Changes = append(report.Changes, change)
 }
 
+// listsSheets spots a constant such as a party, whose moves are those of its stored sheets over again.
+func listsSheets(d *interp.Declaration) bool {
+	rule, ok := d.History[len(d.History)-1].Decl.(*lang.Rule)
+	if !ok {
+		return false
+	}
+	_, isList := rule.Formula.(*lang.List)
+	return isList && !slices.ContainsFunc(d.Uses, func(used *interp.Declaration) bool { return used.Kind != "stored" })
+}
+
 func (c *comparison) moves(ctx context.Context, was, now *interp.Declaration) []Move {
 	switch {
 	case matchingTables(was, now):
@@ -142,11 +155,7 @@ func (c *comparison) moves(ctx context.Context, was, now *interp.Declaration) []
 	case now.Kind == "sheet":
 		return compareMembers(was, now)
 	case now.Kind == "constant" && !now.Private:
-		if old, fresh := c.before.constant(ctx, now.Name), c.after.constant(ctx, now.Name); old.fault != "" || fresh.fault != "" {
-			return moved("value", now.Name, old.String(), fresh.String())
-		} else if was.Kind == now.Kind {
-			return compareValues("value", now.Name, old.value, fresh.value)
-		}
+		return compareReadings("value", now.Name, c.before.constant(ctx, now.Name), c.after.constant(ctx, now.Name))
 	}
 	return nil
 }
@@ -163,6 +172,9 @@ func (change *Change) describe(was, now *interp.Declaration) {
 		if at := slices.IndexFunc(unmatched, func(old interp.Version) bool { return sameVersion(old, version) }); at >= 0 {
 			unmatched = slices.Delete(unmatched, at, at+1)
 			continue
+		}
+		if _, isRule := version.Decl.(*lang.Rule); isRule && version.File != now.History[len(now.History)-1].File {
+			continue // one side of a conflict that a later file settles
 		}
 		if written = append(written, version.Decl.Place().Written()); len(written) == 1 {
 			change.PlaceJSON = render.PlaceAsJSON(version.Decl.Place())
@@ -198,6 +210,13 @@ func (r reading) String() string {
 		return "a fault: " + r.fault
 	}
 	return stdlib.Literal(r.value)
+}
+
+func compareReadings(kind, name string, was, now reading) []Move {
+	if was.fault != "" || now.fault != "" {
+		return moved(kind, name, was.String(), now.String())
+	}
+	return compareValues(kind, name, was.value, now.value)
 }
 
 func (s side) constant(ctx context.Context, name string) reading {

@@ -99,14 +99,9 @@ func (c *comparison) storedSheet(ctx context.Context, name string, added bool) (
 	for _, field := range now.Fields {
 		kind := map[bool]string{true: "input", false: "field"}[field.Input]
 		at := slices.IndexFunc(was.Fields, func(old interp.Field) bool { return old.Name == field.Name })
-		var moves []Move
-		switch {
-		case at < 0:
-			moves = moved(kind, field.Name, "", read(field).String())
-		case len(field.Faults)+len(was.Fields[at].Faults) > 0:
-			moves = moved(kind, field.Name, read(was.Fields[at]).String(), read(field).String())
-		default:
-			moves = compareValues(kind, field.Name, was.Fields[at].Value, field.Value)
+		moves := moved(kind, field.Name, "", read(field).String())
+		if at >= 0 {
+			moves = compareReadings(kind, field.Name, read(was.Fields[at]), read(field))
 		}
 		// A new field comes to every sheet of its kind, which is no news unless it cannot be read.
 		differs = differs || len(moves) > 0 && (at >= 0 || len(field.Faults) > 0)

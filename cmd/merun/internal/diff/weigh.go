@@ -24,11 +24,16 @@ type Setting struct {
 	Value stdlib.Value
 }
 
-// Weigh finds a question's odds under both rule sets. It fails only if neither can answer.
+// Weigh finds a question's odds under both rule sets. It fails only if neither can answer, or if it is
+// cancelled.
 func Weigh(ctx context.Context, before, after *interp.Rules, q Question, options interp.Options) (*Shift, error) {
 	scales := NewScales(before, after, options)
 	defer scales.Close()
-	return scales.Weigh(ctx, q)
+	shifts, err := scales.WeighAll(ctx, q, nil)
+	if err != nil {
+		return nil, err
+	}
+	return shifts[0], nil
 }
 
 // Scales weigh several questions, and remember what those have in common.
@@ -55,7 +60,7 @@ func (s *Scales) Close() {
 	}
 }
 
-// Weigh is the function of that name, on these scales.
+// Weigh asks a question on both sides. Neither need have an answer.
 func (s *Scales) Weigh(ctx context.Context, q Question) (*Shift, error) {
 	return s.weigh(ctx, &Shift{Question: q})
 }
@@ -76,9 +81,6 @@ func (s *Scales) weigh(ctx context.Context, shift *Shift) (*Shift, error) {
 		case !errors.As(err, faults[i]):
 			return nil, err
 		}
-	}
-	if shift.Before == nil && shift.After == nil {
-		return nil, shift.AfterFaults
 	}
 	return shift, nil
 }
