@@ -2,27 +2,115 @@ package interp
 
 import (
 	"context"
+	"slices"
+	"strings"
 
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/lint"
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
 )
 
-// Check returns the faults that Load leaves to be met later: those in constants and stored sheets.
+// Check returns the faults that Load leaves to be met later, and the slips that would pass unnoticed, such
+// as a gap between bands or a misspelled key. It works out constants and stored sheets, and rolls nothing.
+// If it is cancelled it returns what it has; if Load had faults, nothing.
 func (r *Rules) Check(ctx context.Context) Faults {
 	if len(r.faults) > 0 {
 		return nil
 	}
 	s := r.Session(Options{})
 	defer s.Close()
-	m := s.machine(machine.Rolling)
-	var found Faults
-	// A cancelled check returns what it has.
-	_ = m.Guard(ctx, func() {
-		for _, symbol := range r.set.Symbols {
-			if def := symbol.Current; def.Kind == model.KindConstant || def.Kind == model.KindStored {
-				found = append(found, faultsOf(m, func() { m.Global(def, nil) })...)
-			}
+	c := &checker{machine: s.machine(machine.Rolling), found: Faults(lint.Set(ctx, r.set)), circles: map[string]bool{}}
+	c.linted = slices.Clone(c.found)
+	for _, symbol := range r.set.Symbols {
+		if def := symbol.Current; (def.Kind == model.KindConstant || def.Kind == model.KindStored) && ctx.Err() == nil {
+			_ = c.machine.Guard(ctx, func() { c.workOut(def) }) // only a cancellation gets this far
 		}
-	})
-	return ordered(found, r.set.Files)
+	}
+	return ordered(c.found, r.set.Files)
+}
+
+type checker struct {
+	machine *machine.Machine
+	linted  Faults
+	found   Faults
+	circles map[string]bool
+}
+
+// isNews is false for a fault met at a place that is already reported, or on another way round a known circle.
+func (c *checker) isNews(met *lang.Diagnostic) bool {
+	for _, note := range append([]lang.Note{{Span: met.Span}}, met.Notes...) {
+		if slices.ContainsFunc(c.linted, func(known *lang.Diagnostic) bool {
+			return known.Source == note.Source && known.Start < note.End && note.Start < known.End
+		}) {
+			return false
+		}
+	}
+	if circle, ok := strings.CutPrefix(met.Message, machine.InACircle); ok {
+		names := strings.Join(slices.Compact(slices.Sorted(strings.SplitSeq(circle, " → "))), " ")
+		known := c.circles[names]
+		c.circles[names] = true
+		return !known
+	}
+	return true
+}
+
+func (c *checker) workOut(def *model.Definition) {
+	var value Value
+	for _, met := range faultsOf(c.machine, func() { value = c.machine.Global(def, nil) }) {
+		if own := *met; c.isNews(met) {
+			if own.Hint == "" && (strings.HasPrefix(own.Message, machine.InACircle) || own.Message == def.Name+" depends on itself") {
+				own.Hint = "give one of them a value of its own; in a replacement, base is the old value"
+			}
+			c.found = append(c.found, &own)
+		}
+	}
+	if sheet, ok := value.(*machine.Sheet); ok && def.Kind == model.KindStored {
+		c.storedSheet(def, sheet)
+	}
+}
+
+func (c *checker) storedSheet(def *model.Definition, sheet *machine.Sheet) {
+	m, kind := c.machine, sheet.Sheet()
+	said := map[string]bool{} // one missing input stops every field that needs it
+	read := func(what string, isInput bool, work func()) {
+		for _, met := range faultsOf(m, work) {
+			if said[met.Message] {
+				continue
+			}
+			if said[met.Message] = true; !c.isNews(met) {
+				continue
+			}
+			own := *met
+			if isInput && !def.File.Bundled {
+				own.Span = def.Span
+			} else {
+				own.Notes = append(slices.Clip(own.Notes), fault.Note(def, "so %s cannot be worked out for %s", what, def.Name))
+			}
+			c.found = append(c.found, &own)
+		}
+	}
+	for _, field := range slices.Concat(kind.Inputs, kind.Derived) {
+		read(field.Name, field.IsInput, func() { m.Field(sheet, field, nil) })
+	}
+	for _, requirement := range kind.Requirements {
+		read("a requirement", false, func() {
+			for _, message := range m.Breaches(sheet, requirement, nil) {
+				c.found = append(c.found, breach(def, requirement, stdlib.Text(message)))
+			}
+		})
+	}
+}
+
+// breach points at the latest change to a stored sheet.
+func breach(def *model.Definition, requirement *model.Body, message string) *lang.Diagnostic {
+	history := def.Symbol.History
+	broken := fault.At(history[len(history)-1], "%s breaks a requirement: %s", def.Name, message)
+	if broken.Hint = "change its inputs"; requirement.Name != "" {
+		broken.Hint += `, or allow it with the line "remove require ` + requirement.Name + `"`
+	}
+	broken.Notes = []lang.Note{fault.Note(requirement, "the requirement is here")}
+	return broken
 }

@@ -214,6 +214,9 @@ func (m *Machine) reportCircle() {
 	}
 }
 
+// InACircle starts the message that names a circle.
+const InACircle = "these depend on each other in a circle: "
+
 // circle reports calls that have come back to where they started.
 func (m *Machine) circle(start int, site *lang.Span) {
 	var names []string
@@ -225,7 +228,7 @@ func (m *Machine) circle(start int, site *lang.Span) {
 	if len(names) == 1 {
 		m.raise(site, "%s depends on itself", names[0]).throw()
 	}
-	m.raise(site, "these depend on each other in a circle: %s → %s", strings.Join(names, " → "), names[0]).throw()
+	m.raise(site, InACircle+"%s → %s", strings.Join(names, " → "), names[0]).throw()
 }
 
 // innermostLoop returns the while loop around a place in the running routine, or else that place.

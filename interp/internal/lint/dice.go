@@ -1,0 +1,197 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// terms returns the parts that brackets, signs and + - * / join, through which dice stay dice.
+func terms(formula lang.Expr) (parts []lang.Expr) {
+	for pending := []lang.Expr{formula}; len(pending) > 0; {
+		part := model.Bare(pending[len(pending)-1])
+		pending = pending[:len(pending)-1]
+		if e, ok := part.(*lang.Binary); ok && slices.Contains([]string{"+", "-", "*", "/"}, e.Op) {
+			pending = append(pending, e.Right, e.Left)
+		} else if e, ok := part.(*lang.Unary); ok && e.Op != "not" {
+			pending = append(pending, e.Operand)
+		} else if part != nil {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// diceIn returns the dice, written in place, that make a formula's value dice, or nil.
+func diceIn(body *model.Body, formula lang.Expr) lang.Expr {
+	for _, term := range terms(formula) {
+		if _, ok := term.(*lang.Dice); ok || body.CalledBuiltin(term) == "dice" {
+			return term
+		}
+	}
+	return nil
+}
+
+// numbersNeeded returns the operands of a formula that must be numbers.
+func numbersNeeded(body *model.Body, node lang.Node) (operands []lang.Expr) {
+	switch e := node.(type) {
+	case *lang.Binary:
+		left, _ := model.Literal(e.Left)
+		right, _ := model.Literal(e.Right)
+		equality := (e.Op == "==" || e.Op == "!=") && (stdlib.IsNumber(left) || stdlib.IsNumber(right))
+		if equality || slices.Contains([]string{"<", "<=", ">", ">=", "%", "^"}, e.Op) {
+			return []lang.Expr{e.Left, e.Right}
+		}
+	case *lang.Range:
+		return []lang.Expr{e.Low, e.High}
+	case *lang.Call:
+		def := body.Callee(e)
+		numbered := def != nil && def.Table != nil && def.Table.Keys == 1 && len(def.Table.Rows) > 0 && def.Table.Rows[0].Keys[0].Scale == model.Numbers
+		if numbered || slices.Contains([]string{"floor", "ceil", "round", "trunc", "abs", "clamp", "sqrt", "min", "max"}, body.CalledBuiltin(e)) {
+			for _, arg := range e.Args {
+				operands = append(operands, arg.Value)
+			}
+		}
+	}
+	return operands
+}
+
+// usage is what a body does with one variable.
+type usage struct {
+	asNumber []lang.Expr
+	rolled   bool // or otherwise treated as dice
+	passed   bool // to a rule, which may roll it
+	let      *lang.Let
+	changes  []*lang.Assign
+}
+
+func usages(body *model.Body) []usage {
+	all := make([]usage, len(body.Slots)+1)
+	of := func(formula lang.Expr) *usage { return &all[(slotOf(body, formula)+len(all))%len(all)] } // the last is a bin
+	inspect(body, func(node lang.Node) {
+		for _, operand := range numbersNeeded(body, node) {
+			for _, term := range terms(operand) {
+				of(term).asNumber = append(of(term).asNumber, term)
+			}
+		}
+		switch n := node.(type) {
+		case *lang.Let:
+			if !n.Pattern.Unpack {
+				of(n.Pattern.Names[0]).let = n
+			}
+		case *lang.Assign:
+			of(n.Path[0].Name).changes = append(of(n.Path[0].Name).changes, n)
+		case *lang.Field:
+			of(n.Target).rolled = of(n.Target).rolled || slices.Contains([]string{"count", "sides", "bonus"}, n.Name.Text)
+		case *lang.Call:
+			builtin := body.CalledBuiltin(n)
+			rolls := slices.Contains([]string{"roll", "faces", "chance", "mean", "lowest", "highest", "kind"}, builtin)
+			for _, arg := range n.Args {
+				for _, term := range terms(arg.Value) {
+					if field, ok := term.(*lang.Field); ok && rolls {
+						term = field.Target
+					}
+					of(term).rolled, of(term).passed = of(term).rolled || rolls, of(term).passed || builtin == ""
+				}
+			}
+		}
+	})
+	return all[:len(body.Slots)]
+}
+
+// unrolled finds dice that are kept in a name where their total was meant.
+func (l *linter) unrolled(body *model.Body) {
+	inspect(body, func(node lang.Node) {
+		for _, operand := range numbersNeeded(body, node) {
+			for _, term := range terms(operand) {
+				if holder := formulaBehind(body, term); holder != nil && diceIn(holder, holder.Formula) != nil {
+					l.found.Add(term, "%s is dice that have not been rolled, and a number is needed here", holder.Name).
+						Hint = "write roll(" + holder.Name + ")"
+				}
+			}
+		}
+	})
+	if body.Block == nil {
+		return
+	}
+	for slot, use := range usages(body) {
+		startsAsDice := use.let != nil && diceIn(body, use.let.Value) != nil
+		if startsAsDice && len(use.changes) == 0 && len(use.asNumber) > 0 {
+			l.reportUnrolled(body, use.let.Pattern.Names[0].Text, use.let.Value, use.asNumber)
+		}
+		for _, change := range use.changes {
+			if diceIn(body, change.Value) == nil || use.rolled {
+				continue
+			}
+			if len(change.Path) == 1 && len(use.asNumber) > 0 || takesFromItself(body, change, slot) && l.staysNumber(change, use, startsAsDice) {
+				l.reportUnrolled(body, pathOf(change), change.Value, use.asNumber)
+			}
+		}
+	}
+}
+
+// formulaBehind returns the formula of the constant or derived field that a name is, or nil.
+func formulaBehind(body *model.Body, formula lang.Expr) *model.Body {
+	if def := definitionOf(body, formula); def != nil && def.Kind == model.KindConstant {
+		return def.Body
+	}
+	if name, ok := formula.(*lang.Name); ok && body.Names[name].Scope == model.SheetField {
+		if field := body.Sheet.Fields[body.Names[name].Index]; !field.IsInput {
+			return field.Body
+		}
+	}
+	return nil
+}
+
+// takesFromItself spots hp = hp - 1d6. Adding dice is also how a pool is built, so that is no evidence.
+func takesFromItself(body *model.Body, change *lang.Assign, slot int) bool {
+	e, ok := model.Bare(change.Value).(*lang.Binary)
+	if !ok || e.Op != "-" {
+		return false
+	}
+	target := terms(e)[0]
+	for range change.Path[1:] {
+		switch step := target.(type) {
+		case *lang.Field:
+			target = step.Target
+		case *lang.Index:
+			target = step.Target
+		}
+	}
+	return slotOf(body, target) == slot
+}
+
+func (l *linter) staysNumber(change *lang.Assign, use usage, startsAsDice bool) bool {
+	if len(change.Path) == 1 {
+		return !startsAsDice && !use.passed
+	}
+	// An input with a type either rolls the dice, or is meant to hold them.
+	return !slices.ContainsFunc(l.set.Definitions, func(def *model.Definition) bool {
+		return def.Sheet != nil && slices.ContainsFunc(change.Path[1:], func(step lang.Step) bool {
+			return step.Name == nil || def.Sheet.Field(step.Name.Text) != nil && def.Sheet.Field(step.Name.Text).Type != nil
+		})
+	})
+}
+
+func pathOf(change *lang.Assign) string {
+	path := change.Path[0].Name.Text
+	for _, step := range change.Path[1:] {
+		if step.Name != nil {
+			path += "." + step.Name.Text
+		} else {
+			path += "[" + step.Key.Place().Written() + "]"
+		}
+	}
+	return path
+}
+
+func (l *linter) reportUnrolled(body *model.Body, name string, value lang.Expr, asNumber []lang.Expr) {
+	dice := diceIn(body, value)
+	found := l.found.Add(dice, "these dice are not rolled, so %s becomes dice and not a number", name)
+	if found.Hint = "write roll(" + dice.Place().Written() + ")"; len(asNumber) > 0 {
+		found.Notes = []lang.Note{fault.Note(asNumber[len(asNumber)-1], "a number is needed here")}
+	}
+}

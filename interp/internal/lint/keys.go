@@ -1,0 +1,197 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// keys finds written-out keys that their table lacks.
+func (l *linter) keys(body *model.Body) {
+	if _, plain := model.Literal(body.Formula); plain && body.Role != model.RoleInputDefault {
+		return
+	}
+	s := l.newShaper(body)
+	if body.Role == model.RoleInputDefault {
+		s.admit(body.Sheet.Field(body.Name).Type, body.Formula, body.Name)
+	}
+	inspect(body, func(node lang.Node) {
+		switch s.declare(node); e := node.(type) {
+		case *lang.Binary:
+			s.comparison(e)
+		case *lang.Call:
+			s.call(e)
+		}
+	})
+}
+
+func textOf(formula lang.Expr) (string, bool) {
+	value, _ := model.Literal(formula)
+	text, ok := value.(string)
+	return text, ok
+}
+
+func (s *shaper) comparison(e *lang.Binary) {
+	switch e.Op {
+	case "==", "!=":
+		s.compared(e.Left, e.Right, false)
+		s.compared(e.Right, e.Left, false)
+	case "in", "not in":
+		if list, ok := model.Bare(e.Right).(*lang.List); ok {
+			for _, item := range list.Items {
+				s.compared(e.Left, item, false)
+			}
+		} else {
+			s.compared(e.Right, e.Left, true)
+		}
+	}
+}
+
+func (s *shaper) compared(typed, written lang.Expr, many bool) {
+	text, ok := textOf(written)
+	if !ok {
+		return
+	}
+	// To ask whether the table itself has a key is a fair question.
+	known := s.of(typed)
+	if known.table == nil || known.many != many || known.isRow && (many || known.table.Keys > 1) {
+		return
+	}
+	// A comparison with a key that some later house rule took away does no harm.
+	if hint, lacks := lacksKey(known.table, known.column, text); lacks && s.unseenChange(known.table) == nil && !s.asksFor(text) {
+		s.found.Add(written, "%q is not in the table %s, so this never matches", text, known.table.Definition.Name).Hint = hint
+	}
+}
+
+func lacksKey(t *model.Table, column int, text string) (hint string, lacks bool) {
+	if t.Keys == 1 && t.Find(text) != nil {
+		return "", false
+	}
+	var spellings []string
+	seen, sought := map[string]bool{}, model.KeyOf(text)
+	for _, row := range t.Rows {
+		key := row.Keys[column]
+		if key.Scale == model.Unscaled && key.Match == sought.Match {
+			return "", false
+		}
+		if spelling := key.String(); !seen[spelling] {
+			seen[spelling], spellings = true, append(spellings, spelling)
+		}
+	}
+	// An empty table waits for mods to fill it.
+	return fault.SuggestOrList(text, spellings), len(t.Rows) > 0
+}
+
+// unseenChange returns a change that may have taken keys out of a table, by a file that the body's does not use.
+func (s *shaper) unseenChange(t *model.Table) *model.Origin {
+	for _, origin := range slices.Backward(t.Definition.Symbol.History[1:]) {
+		if _, onlyAdds := origin.Decl.(*lang.AmendTable); !onlyAdds && origin.HouseRule && !s.body.File.Sees(origin.File) {
+			return origin
+		}
+	}
+	return nil
+}
+
+// asksFor reports whether the body tests for a key, as in "Ent" in races, and so allows for its absence.
+func (s *shaper) asksFor(key stdlib.Value) (asks bool) {
+	inspect(s.body, func(node lang.Node) {
+		if e, ok := node.(*lang.Binary); ok && (e.Op == "in" || e.Op == "not in") {
+			value, _ := model.Literal(e.Left)
+			def := definitionOf(s.body, e.Right)
+			asks = asks || def != nil && def.Table != nil && stdlib.Same(value, key)
+		}
+	})
+	return asks
+}
+
+func (s *shaper) miss(place lang.Node, t *model.Table, key stdlib.Value, err error) {
+	found := fault.From(place, err)
+	if t != nil {
+		change := s.unseenChange(t)
+		// An example does not see such a change.
+		if s.asksFor(key) || change != nil && s.body.Role == model.RoleExample {
+			return
+		}
+		if change != nil {
+			found.Notes = []lang.Note{fault.Note(change, "the table is changed here")}
+		}
+	}
+	s.found = append(s.found, found)
+}
+
+func (s *shaper) call(call *lang.Call) {
+	def := s.body.Callee(call)
+	if def == nil || def.Table == nil && def.Sheet == nil {
+		return
+	}
+	positions, _ := def.Match(call)
+	if def.Table != nil {
+		s.lookUp(def.Table, call, positions)
+		return
+	}
+	for i, arg := range call.Args {
+		input := def.Sheet.Inputs[positions[i]]
+		s.admit(input.Type, arg.Value, input.Name)
+	}
+}
+
+func (s *shaper) lookUp(t *model.Table, call *lang.Call, positions []int) {
+	values, written := make([]stdlib.Value, t.Keys), 0
+	for i, arg := range call.Args {
+		value, ok := model.Literal(arg.Value)
+		if !ok || value == nil {
+			continue
+		}
+		values[positions[i]], written = value, written+1
+		if text, isText := value.(string); isText {
+			if hint, lacks := lacksKey(t, positions[i], text); lacks {
+				s.miss(arg.Value, t, text, &stdlib.Error{Message: "the table " + t.Definition.Name + " has no row for " + stdlib.Literal(text), Hint: hint})
+				return
+			}
+		}
+	}
+	if written < t.Keys || len(t.Rows) == 0 || t.Find(values...) != nil {
+		return
+	}
+	if below, above := t.Neighbours(values); !t.Interpolated || below == nil || above == nil {
+		s.miss(call, t, values[0], t.Miss(values))
+	}
+}
+
+// admit holds the written-out keys in a value against the tables that its type names.
+func (s *shaper) admit(t *model.Type, formula lang.Expr, subject string) {
+	if t == nil {
+		return
+	}
+	switch e := model.Bare(formula).(type) {
+	case *lang.List:
+		for _, item := range e.Items {
+			s.admit(t.Items, item, "an item of "+subject)
+		}
+	case *lang.Record:
+		for _, entry := range e.Entries {
+			if name := entry.Path[0].Name; name != nil {
+				s.admitKey(t.Keys, name.Text, name, "a key of "+subject)
+			} else if text, ok := textOf(entry.Path[0].Key); ok && lang.IsName(stdlib.Fold(text)) {
+				s.admitKey(t.Keys, text, entry.Path[0].Key, "a key of "+subject)
+			}
+			s.admit(t.Items, entry.Value, "a value of "+subject)
+		}
+	default:
+		if value, ok := model.Literal(e); ok {
+			s.admitKey(t, value, e, subject)
+		}
+	}
+}
+
+func (s *shaper) admitKey(t *model.Type, key stdlib.Value, place lang.Node, subject string) {
+	if t == nil || t.Kind != "table" {
+		return
+	}
+	if _, err := t.Admit(key, subject, nil); err != nil {
+		s.miss(place, t.Definition.Rows(), key, err)
+	}
+}
