@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds each game as NAME.mer, with its chapters in NAME/*.mer.
 //
-//go:embed *
+//go:embed *.mer */*.mer
 var Files embed.FS

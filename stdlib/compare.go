@@ -102,6 +102,8 @@ func equal(a, b Value) bool {
 	case *Record:
 		y, ok := b.(*Record)
 		return ok && (x == y || equalRecords(x, y))
+	case int, Code: // an empty sum of codes is the number 0
+		return a == b || (a == 0 || a == Code(0)) && (b == 0 || b == Code(0))
 	}
 	return Same(a, b)
 }

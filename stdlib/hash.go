@@ -164,6 +164,8 @@ func equalHash(v Value, folding bool) uint64 {
 			h += mix(mix(seedKey, equalHash(key, folding)), equalHash(x.items[i], folding))
 		}
 		return h
+	case Code:
+		return Hash(int(x))
 	}
 	return Hash(v)
 }

@@ -33,7 +33,7 @@ type valueJSON struct {
 }
 
 func (c *evalCommand) Run(ctx context.Context, a *app) error {
-	rules, err := a.load(ctx)
+	rules, err := a.loadFor(ctx, c.Formula)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (a *app) narrate(played *playedJSON) func(string) {
 }
 
 func (c *rollCommand) Run(ctx context.Context, a *app) error {
-	rules, err := a.load(ctx)
+	rules, err := a.loadFor(ctx, c.Formula)
 	if err != nil {
 		return err
 	}

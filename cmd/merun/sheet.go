@@ -31,7 +31,7 @@ func (c *sheetCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 	}
-	rules, err := a.load(ctx)
+	rules, err := a.loadFor(ctx, c.Formula)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 type loader struct {
 	ctx      context.Context
 	files    afero.Fs
+	only     lang.Expr
 	known    map[location]*entry
 	trail    []*entry // the files whose uses are being followed
 	game     string
@@ -27,6 +28,7 @@ type loader struct {
 type entry struct {
 	*File
 	location location
+	sections []*section // if only an excerpt is wanted
 	parsing  sync.WaitGroup
 	faults   []*lang.Diagnostic
 	finished bool
@@ -34,8 +36,9 @@ type entry struct {
 
 // Files loads the named games and files. Each file comes after those that it uses.
 // If one could not be read, complete is false, and names may be missing for that reason alone.
-func Files(ctx context.Context, files afero.Fs, names []string) (loaded []*File, faults fault.List, complete bool) {
-	l := &loader{ctx: ctx, files: files, known: map[location]*entry{}, complete: true}
+// Given a formula, it leaves out the parts of bundled files that neither that nor the other files need.
+func Files(ctx context.Context, files afero.Fs, names []string, only lang.Expr) (loaded []*File, faults fault.List, complete bool) {
+	l := &loader{ctx: ctx, files: files, only: only, known: map[location]*entry{}, complete: true}
 	paths := make([]lang.Path, len(names))
 	for i, name := range names {
 		paths[i].Text = name
@@ -43,7 +46,14 @@ func Files(ctx context.Context, files afero.Fs, names []string) (loaded []*File,
 	for _, file := range l.follow(paths, location{}) {
 		file.Named = true
 	}
+	if ctx.Err() != nil {
+		return nil, nil, false
+	}
+	l.fillExcerpts()
 	l.readTables()
+	if slices.ContainsFunc(l.order, func(file *File) bool { return file.TableRows != nil }) {
+		l.fillExcerpts() // for the names in their formulas
+	}
 	return l.order, l.faults, l.complete
 }
 
@@ -104,7 +114,14 @@ func (l *loader) open(name string, from location) (*entry, error) {
 	}
 	opened := &entry{File: file, location: where}
 	l.known[where.identity()] = opened
-	opened.parsing.Go(func() { opened.Tree, opened.faults = parse(where, data) })
+	opened.parsing.Go(func() {
+		if file.Bundled && l.only != nil {
+			opened.sections = sectionsOf(string(data))
+			opened.Tree = parseExcerpt(file.Name, opened.sections)
+		} else {
+			opened.Tree, opened.faults = parse(where, data)
+		}
+	})
 	return opened, nil
 }
 

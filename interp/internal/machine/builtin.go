@@ -96,12 +96,12 @@ func (m *Machine) prepare(def *model.Definition, args []Value, site *lang.Span) 
 		}
 	}
 	switch name {
-	case "len", "get", "first", "last", "kind":
+	case "len", "get", "first", "last", "kind", "take":
 		return nil, false
 	case "count", "position", "without":
 		args[1] = like(args[0], args[1])
 	}
-	m.Spend(breadth(args[0])/2, site)
+	m.Spend(2*breadth(args[0]), site)
 	return nil, false
 }
 

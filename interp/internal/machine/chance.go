@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/merun-rules/merun/interp/internal/fault"
@@ -66,18 +67,22 @@ func (m *Machine) mayDraw(d *dice.Dice, place *lang.Span) Driver {
 		m.Spend(d.Count()/8, place)
 	}
 	if m.still != nil && d.Count() > 0 {
-		what, hint := "a constant", "to roll each time, give it brackets: rule "+m.still.Name+"() = …"
-		switch m.still.Role {
-		case model.RoleField, model.RoleRequirement:
-			what, hint = "worked out by its sheet", "make it an input, with the roll as its default"
-		case model.RoleSetting:
-			what, hint = "stored", "write the number that was rolled; merun new prints a rolled sheet"
-		case model.RoleCell, model.RoleBound:
-			what, hint = "part of a table or a type", ""
-		}
-		m.raise(place, "%s is %s, so it cannot roll %s", m.still.Name, what, d).withHint(hint).throw()
+		m.refuseChance("roll "+d.String(), place)
 	}
 	return m.Driver
+}
+
+func (m *Machine) refuseChance(action string, place *lang.Span) {
+	what, hint := "a constant", "to roll each time, give it brackets: rule "+m.still.Name+"() = …"
+	switch m.still.Role {
+	case model.RoleField, model.RoleRequirement:
+		what, hint = "worked out by its sheet", "make it an input, with the roll as its default"
+	case model.RoleSetting:
+		what, hint = "stored", "write the number that was rolled; merun new prints a rolled sheet"
+	case model.RoleCell, model.RoleBound:
+		what, hint = "part of a table or a type", ""
+	}
+	m.raise(place, "%s is %s, so it cannot %s", cmp.Or(m.still.Name, "a requirement"), what, action).withHint(hint).throw()
 }
 
 func (m *Machine) total(d *dice.Dice, place *lang.Span) Value {
@@ -141,6 +146,9 @@ func (m *Machine) faces(v Value, place *lang.Span) Value {
 func (m *Machine) choose(n int, place *lang.Span) int {
 	if n == 1 {
 		return 0
+	}
+	if m.still != nil {
+		m.refuseChance("pick at random", place)
 	}
 	die, err := dice.New(1, 1, n)
 	if err != nil {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -235,15 +236,20 @@ func (m *Machine) bridge(s *Sheet, input *model.Field, missing *gap, site *lang.
 		}
 		m.raise(site, "%s depends on itself", input.Name).throw()
 	}
-	if site == nil {
-		site = &input.Span
-	}
-	lacking := m.raise(site, "%s has no value for %s", s, input.Name).withNote(lang.Note{Span: missing.fault.Span, Message: missing.fault.Message})
-	if s.stored != "" {
-		lacking.Hint = "add a line " + input.Name + " = … to its create block"
-	}
-	lacking.throw()
+	m.lacks(s, input, missing.fault, site)
 	return nil
+}
+
+// lacks reports an input without a value, at the create block if there is one, since the mend goes there.
+func (m *Machine) lacks(s *Sheet, input *model.Field, cause *lang.Diagnostic, site *lang.Span) {
+	lacking := m.raise(cmp.Or(site, &input.Span), "%s has no value for %s", s, input.Name)
+	if symbol := m.shared.Set.Lookup(s.stored, nil); symbol != nil {
+		if site != nil {
+			lacking.Notes = append(lacking.Notes, fault.Note(site, "it is read here"))
+		}
+		lacking.Span, lacking.Hint = symbol.Current.Span, "add a line "+input.Name+" = … to its create block"
+	}
+	lacking.withNote(lang.Note{Span: cause.Span, Message: cause.Message}).throw()
 }
 
 // Problems lists the messages of the requirements that a sheet breaks.

@@ -73,7 +73,7 @@ func (b diceBudget) Spend(work int) error {
 
 // checkPaths also gives up early on a statement whose progress shows that it could never finish.
 func (e *Engine) checkPaths(paths int) {
-	const margin = 20
+	const margin = 4
 	done, width := 0.0, 1.0
 	for _, made := range e.chain.trail {
 		width /= float64(len(made.among.Outcomes))

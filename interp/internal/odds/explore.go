@@ -125,7 +125,6 @@ func (e *Engine) expand() {
 	place, values := c.states.at(c.expanded())
 	r, pc := e.at(place)
 	c.frame, c.trail = slices.Grow(c.frame[:0], r.Slots)[:r.Slots], c.trail[:0]
-	e.Machine.Renew()
 	for paths, more := 0, true; more; {
 		stop := e.Machine.Catch(func() {
 			for ; more; more = c.turn() {
@@ -151,6 +150,7 @@ func (e *Engine) follow(from machine.Pause, values []Value) {
 	}
 	c.position = 0
 	e.paths++
+	e.Machine.Renew()
 	result, next := e.Machine.Resume(from, c.site)
 	if next.Routine != nil {
 		id := e.stateOf(next)
