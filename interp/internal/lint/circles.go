@@ -31,20 +31,37 @@ func (l *linter) circles(sheet *model.Sheet) {
 	// The latest file comes first, since it is likely to have closed the circle.
 	fields := slices.Clone(sheet.Derived)
 	slices.SortStableFunc(fields, func(a, b *model.Field) int { return b.File.Index - a.File.Index })
-	named := make([]bool, len(sheet.Fields))
+	settled := grounded(links)
 	for _, field := range fields {
 		for _, first := range links[field.Index] {
-			if named[field.Index] || l.ctx.Err() != nil {
+			if settled[field.Index] || l.ctx.Err() != nil {
 				break
 			}
 			if circle := closeCircle(first, links); circle != nil {
 				for _, step := range circle {
-					named[step.from.Index] = true
+					settled[step.from.Index] = true
 				}
 				l.reportCircle(circle)
 			}
 		}
 	}
+}
+
+// grounded marks the fields from which no circle can be reached, which spares a sound sheet any search.
+func grounded(links [][]link) []bool {
+	marked, seen := make([]bool, len(links)), make([]bool, len(links))
+	var visit func(field int) bool
+	visit = func(field int) bool {
+		if !seen[field] {
+			seen[field] = true
+			marked[field] = !slices.ContainsFunc(links[field], func(next link) bool { return !visit(next.to.Index) })
+		}
+		return marked[field]
+	}
+	for field := range links {
+		visit(field)
+	}
+	return marked
 }
 
 // closeCircle finds the shortest way back to a link's start, along links that are always followed.

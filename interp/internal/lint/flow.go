@@ -49,11 +49,8 @@ func flowOf(body *model.Body) *flow {
 	return f
 }
 
-// sees reports whether a read may come after a change: later in the text, or on a loop's next turn.
-func (f *flow) sees(read *lang.Name, change *lang.Assign, declared *lang.Name) bool {
-	if read.Start >= change.End {
-		return true
-	}
+// comesRound reports whether an earlier read sees a change on a loop's next turn.
+func (f *flow) comesRound(read *lang.Name, change *lang.Assign, declared *lang.Name) bool {
 	if inside(read, change) && !slices.ContainsFunc(f.calls, func(call *lang.Call) bool { return inside(read, call) }) {
 		return false
 	}
@@ -74,7 +71,9 @@ func (l *linter) lostChanges(body *model.Body) {
 			continue
 		}
 		declared := body.Slots[slot]
-		if slices.ContainsFunc(f.reads[slot], func(read *lang.Name) bool { return f.sees(read, change, declared) }) {
+		reads := f.reads[slot]
+		if len(reads) > 0 && reads[len(reads)-1].Start >= change.End ||
+			slices.ContainsFunc(reads, func(read *lang.Name) bool { return f.comesRound(read, change, declared) }) {
 			continue
 		}
 		if reported[slot] = true; f.looping[slot] {

@@ -108,16 +108,12 @@ func (s *shaper) asksFor(key stdlib.Value) (asks bool) {
 }
 
 func (s *shaper) miss(place lang.Node, t *model.Table, key stdlib.Value, err error) {
+	if s.asksFor(key) {
+		return
+	}
 	found := fault.From(place, err)
-	if t != nil {
-		change := s.unseenChange(t)
-		// An example does not see such a change.
-		if s.asksFor(key) || change != nil && s.body.Role == model.RoleExample {
-			return
-		}
-		if change != nil {
-			found.Notes = []lang.Note{fault.Note(change, "the table is changed here")}
-		}
+	if change := s.unseenChange(t); change != nil {
+		found.Notes = []lang.Note{fault.Note(change, "the table is changed here")}
 	}
 	s.found = append(s.found, found)
 }

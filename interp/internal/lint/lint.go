@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/load"
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/lang"
 )
@@ -36,8 +37,11 @@ func Set(ctx context.Context, set *model.Set) fault.List {
 			l.circles(def.Sheet)
 		}
 	}
+	houseRules := houseRuleFiles(set)
 	for _, body := range set.Bodies {
-		if ctx.Err() == nil && inForce(body.Owner) && !overridden(body) {
+		// An example runs without the house rules that its file does not use, so they cannot be held against it.
+		blind := body.Role == model.RoleExample && slices.ContainsFunc(houseRules, func(file *load.File) bool { return !body.File.Sees(file) })
+		if ctx.Err() == nil && inForce(body.Owner) && !overridden(body) && !blind {
 			l.keys(body)
 			l.unrolled(body)
 			l.rolling(body)
@@ -47,6 +51,17 @@ func Set(ctx context.Context, set *model.Set) fault.List {
 	}
 	l.unused(used)
 	return l.found
+}
+
+func houseRuleFiles(set *model.Set) (files []*load.File) {
+	for _, symbol := range set.Symbols {
+		for _, origin := range symbol.History {
+			if origin.HouseRule && !slices.Contains(files, origin.File) {
+				files = append(files, origin.File)
+			}
+		}
+	}
+	return files
 }
 
 // usedDefinitions marks those that something other than themselves names.

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/chart"
 	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
 
@@ -41,12 +44,14 @@ type Scales struct {
 	Solve func(ctx context.Context, session *interp.Session, formula string) (*interp.Odds, error)
 
 	sessions [2]*interp.Session // before and after
+	gauges   []interp.Gauge
 }
 
 // NewScales gives scales that solve in floating point, and simulate where they must.
 func NewScales(before, after *interp.Rules, options interp.Options) *Scales {
 	return &Scales{
 		sessions: [2]*interp.Session{before.Session(options), after.Session(options)},
+		gauges:   after.Gauges(),
 		Solve: func(ctx context.Context, session *interp.Session, formula string) (*interp.Odds, error) {
 			return session.Odds(ctx, formula, interp.OddsOptions{})
 		},
@@ -78,11 +83,37 @@ func (s *Scales) weigh(ctx context.Context, shift *Shift) (*Shift, error) {
 			return nil, ctx.Err()
 		case err == nil:
 			*odds[i] = answer
-		case !errors.As(err, faults[i]):
+		case errors.As(err, faults[i]):
+			*faults[i] = s.placed(*faults[i], shift.Question)
+		default:
 			return nil, err
 		}
 	}
 	return shift, nil
+}
+
+// placed moves the faults in a gauge's formula, which was asked as loose text, to where it is written.
+func (s *Scales) placed(faults interp.Faults, q Question) (moved interp.Faults) {
+	at := slices.IndexFunc(s.gauges, func(gauge interp.Gauge) bool { return gauge.Title == q.Title && gauge.Formula == q.Formula })
+	if at < 0 {
+		return faults
+	}
+	move := func(span *lang.Span) {
+		if gauge := s.gauges[at].Place; span.Source != nil && span.Source.Text == q.Formula {
+			start := gauge.Start + strings.LastIndex(gauge.Written(), q.Formula)
+			*span = lang.Span{Source: gauge.Source, Start: start + span.Start, End: start + span.End}
+		}
+	}
+	for _, fault := range faults {
+		own := *fault
+		own.Notes = slices.Clone(own.Notes)
+		move(&own.Span)
+		for i := range own.Notes {
+			move(&own.Notes[i].Span)
+		}
+		moved = append(moved, &own)
+	}
+	return moved
 }
 
 // Series gives the sides that have odds, for a chart.
