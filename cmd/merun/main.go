@@ -27,6 +27,7 @@ type commands struct {
 	Sheet   sheetCommand   `cmd:"" group:"Play:" help:"Show a sheet and its problems."`
 	New     newCommand     `cmd:"" group:"Play:" help:"Roll a new sheet, as a file to save."`
 	Script  runCommand     `cmd:"" group:"Play:" help:"Call a file's main procedure." name:"run"`
+	Serve   serveCommand   `cmd:"" group:"Play:" help:"Open the workbench in a browser."`
 
 	List    listCommand    `cmd:"" group:"Read the rules:" help:"List what is loaded, or the bundled games."`
 	Show    showCommand    `cmd:"" group:"Read the rules:" help:"Show one rule, table or sheet as it now stands."`

@@ -29,6 +29,9 @@ type Stat struct {
 // Wide reports whether a stat needs a line to itself.
 func (s Stat) Wide() bool { return len(s.Items) > 0 || len(s.Text)+len(s.Was) > 24 }
 
+// Moved reports whether a stat, or one of its items, was different before.
+func (s Stat) Moved() bool { return s.Was != "" || slices.ContainsFunc(s.Items, Stat.Moved) }
+
 // StatsOf lays a sheet out, without its private fields and those that hold nothing.
 func StatsOf(sheet *interp.Sheet) *Stats {
 	return StatsBeside(sheet, sheet)

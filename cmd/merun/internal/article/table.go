@@ -16,12 +16,13 @@ type Table struct {
 	Note string
 }
 
-// Cell is one cell of a Table. Row and Column are where interp.Table has it.
+// Cell is one cell of a Table. Keys and Column find it again in an interp.Table.
 type Cell struct {
 	Text                    string
 	Key, Formula, HouseRule bool
 	Gap                     bool // a grid has no such cell
-	Row, Column             int
+	Keys                    []string
+	Column                  string
 }
 
 func tableOf(d *interp.Declaration) *Table {
@@ -31,10 +32,13 @@ func tableOf(d *interp.Declaration) *Table {
 	}
 	table := &Table{Head: slices.Clone(source.Columns)}
 	table.Head[0] = cmp.Or(source.Dice, table.Head[0])
-	for r, row := range source.Rows {
-		cells := make([]Cell, len(row))
+	for _, row := range source.Rows {
+		cells, keys := make([]Cell, len(row)), make([]string, source.Keys)
+		for k := range keys {
+			keys[k] = row[k].Text
+		}
 		for c, cell := range row {
-			cells[c] = Cell{Text: cell.Text, Key: c < source.Keys, Formula: cell.Formula, HouseRule: cell.HouseRule, Row: r, Column: c}
+			cells[c] = Cell{Text: cell.Text, Key: c < source.Keys, Formula: cell.Formula, HouseRule: cell.HouseRule, Keys: keys, Column: source.Columns[c]}
 			if plain, ok := asPlain(cell.Text); cell.Formula && ok {
 				cells[c].Text, cells[c].Formula = plain, false
 			}

@@ -1,0 +1,133 @@
+// The house-rule page keeps the editor, the browser's store and the disk in step.
+//
+// The editor's text always descends from one version of the file, its base. Text that differs from the
+// disk is kept in the browser with its base. When the disk moves on, an editor with nothing unsaved
+// follows it; otherwise saving is refused until the user has opened the newer version.
+
+import { Kept, Latest, ask, byId, onSaveKey, parse, watchDisk } from "./common.js";
+import { append, area, drawLines, replace, select, selectLine } from "./editor.js";
+import { preview } from "./preview.js";
+
+/** @typedef {{text: string, version: string}} Version A file that does not exist has the version "". */
+
+const file = area.dataset.file ?? "";
+const [unsaved, aside] = [new Kept(`draft ${file}`), new Kept(`aside ${file}`)];
+const notice = byId("notice");
+const reading = new Latest();
+
+/** @type {Version} */
+let disk = { text: area.defaultValue, version: area.dataset.version ?? "" };
+let base = disk.version;
+let saving = false;
+
+function showState() {
+  const clean = area.value === disk.text;
+  if (clean || disk.version === "") base = disk.version;
+  byId("status").textContent = !clean ? "not saved" : disk.version ? "saved" : "new file";
+  byId("conflict").hidden = base === disk.version;
+  byId("aside").hidden = aside.get() === null;
+  byId("aside-text").textContent = aside.get();
+  return clean;
+}
+
+function keep() {
+  unsaved.set(showState() ? null : JSON.stringify({ text: area.value, version: base }));
+}
+
+function redraw() {
+  drawLines();
+  preview();
+}
+
+function edited() {
+  keep();
+  redraw();
+}
+
+/** Takes up the unsaved text of an earlier visit, or of another tab. */
+function restore() {
+  /** @type {Version} */
+  const kept = JSON.parse(unsaved.get() ?? "null") ?? disk;
+  replace(kept.text);
+  base = kept.version;
+  showState();
+  redraw();
+}
+
+/** @returns {Promise<boolean>} whether the file on disk is a different one now */
+async function readDisk() {
+  const signal = reading.start();
+  const answer = await ask("/house/read", { file }, signal);
+  if (signal.aborted || saving || !answer.ok) return false;
+  /** @type {Version} */
+  const found = JSON.parse(answer.body);
+  if (found.version === disk.version) return false;
+  // If the file has gone, the editor holds the only copy.
+  if (area.value === disk.text && found.version !== "") replace(found.text);
+  disk = found;
+  edited();
+  return true;
+}
+
+async function save() {
+  if (saving) return;
+  saving = true;
+  reading.start();
+  const answer = await ask("/house/save", { file, text: area.value, version: base });
+  saving = false;
+  notice.replaceChildren(answer.ok ? "" : parse(answer.body));
+  if (answer.ok) {
+    disk = JSON.parse(answer.body);
+    base = disk.version;
+    keep();
+  }
+  readDisk();
+}
+
+/** Puts text in the editor, and what was there aside. @param {string} text @param {string | null} alsoAside */
+function exchange(text, alsoAside) {
+  const mine = [alsoAside, area.value].filter((part) => part !== null).join("\n");
+  aside.set(mine);
+  if (aside.get() !== mine) {
+    notice.textContent = "This browser cannot keep your text. Copy it somewhere safe, then reload the page.";
+    return;
+  }
+  notice.replaceChildren();
+  replace(text);
+  edited();
+}
+
+/** Carries out "change this", once. @param {URLSearchParams} wanted */
+async function change(wanted) {
+  wanted.set("file", file);
+  wanted.set("text", area.value);
+  area.readOnly = true;
+  const answer = await ask("/house/change", wanted);
+  area.readOnly = false;
+  if (!answer.ok) return notice.replaceChildren(parse(answer.body));
+  /** @type {{added: string, start: number, end: number}} */
+  const { added, start, end } = JSON.parse(answer.body);
+  append(added);
+  select(start, end);
+}
+
+area.addEventListener("input", edited);
+byId("save").addEventListener("click", save);
+byId("take").addEventListener("click", () => exchange(disk.text, aside.get()));
+byId("swap").addEventListener("click", () => exchange(aside.get() ?? "", null));
+byId("discard").addEventListener("click", () => {
+  if (confirm("Discard the text that was set aside?")) aside.set(null);
+  showState();
+});
+onSaveKey(save);
+aside.follow(showState);
+unsaved.follow(restore);
+watchDisk(async (rulesChanged) => {
+  if (!(await readDisk()) && rulesChanged) preview();
+}, file);
+
+restore();
+const wanted = new URLSearchParams(location.search);
+history.replaceState(null, "", `/house?${new URLSearchParams({ file })}`);
+if (wanted.has("change")) change(wanted);
+if (wanted.has("line")) selectLine(Number(wanted.get("line")));

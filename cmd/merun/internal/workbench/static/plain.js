@@ -1,0 +1,3 @@
+import { reloadOnChange } from "./common.js";
+
+reloadOnChange();

@@ -1,0 +1,102 @@
+// What the editor's text does: its faults, the watched sheet, the changes and the odds, each shown as it
+// arrives. Until then the earlier answer stays, dimmed.
+
+import { Kept, Latest, ask, byId, closest, find, parse } from "./common.js";
+import { area, drawLines, select } from "./editor.js";
+
+const file = area.dataset.file ?? "";
+const [faults, watched, changes, gauges] = ["faults", "watched", "changes", "gauges"].map(byId);
+const [watch, question] = [find("#watch", HTMLSelectElement), find("#question", HTMLInputElement)];
+const previewing = new Latest();
+
+/** The slower questions wait for a pause in the typing, in milliseconds. */
+const pause = 200;
+
+/** @param {ParentNode} answer @param {string} name */
+const part = (answer, name) => answer.querySelector(`[data-for=${name}]`);
+
+/** @param {HTMLElement} place @param {ParentNode | null} content */
+function show(place, content) {
+  place.replaceChildren(...(content?.childNodes ?? []));
+  place.ariaBusy = null;
+  place.classList.remove("stale");
+}
+
+/** @param {ParentNode | null} list */
+function showFaults(list) {
+  show(faults, list);
+  const places = [...faults.querySelectorAll("a")].filter((place) => place.dataset.file === file);
+  drawLines(places.map((place) => ({ start: Number(place.dataset.start), end: Number(place.dataset.end) })));
+}
+
+export async function preview() {
+  const signal = previewing.start();
+  const draft = { file, text: area.value };
+  const pending = [watched, changes, ...gauges.querySelectorAll(".odds")];
+  for (const place of pending) place.ariaBusy = "true";
+  /** @param {DocumentFragment} why */
+  const giveUp = (why) => {
+    showFaults(part(why, "faults") ?? why);
+    for (const place of pending.filter((place) => place.ariaBusy)) {
+      place.ariaBusy = null;
+      place.classList.add("stale");
+    }
+  };
+
+  const checked = parse((await ask("/house/check", { ...draft, watch: watch.value }, signal)).body);
+  if (signal.aborted) return;
+  if (!part(checked, "watched")) return giveUp(checked);
+  showFaults(null);
+  show(watched, part(checked, "watched"));
+
+  await new Promise((resume) => setTimeout(resume, pause));
+  const compared = parse((await ask("/house/compare", draft, signal)).body);
+  if (signal.aborted) return;
+  if (!part(compared, "changes")) return giveUp(compared);
+  showFaults(part(compared, "faults"));
+  show(changes, part(compared, "changes"));
+
+  for (const [formula, place] of layOutGauges(find("[data-for=gauges]", HTMLElement, compared))) {
+    const answer = await ask("/house/odds", { ...draft, formula, width: String(gauges.clientWidth) }, signal);
+    if (signal.aborted) return;
+    show(place, parse(answer.body));
+  }
+}
+
+/**
+ * Lists the questions to ask, the user's own first, each with its earlier answer if it has one.
+ * @param {HTMLElement} list
+ * @returns {[string, HTMLElement][]} each formula, and the place for its odds
+ */
+function layOutGauges(list) {
+  const earlier = new Map([...gauges.querySelectorAll("div[data-formula]")].map((gauge) => [gauge.getAttribute("data-formula"), gauge.lastElementChild]));
+  if (question.value.trim()) {
+    const own = Object.assign(document.createElement("div"), { textContent: question.value });
+    own.dataset.formula = question.value;
+    list.prepend(own);
+  }
+  show(gauges, list);
+  return [...gauges.querySelectorAll("div")].map((gauge) => {
+    const formula = gauge.dataset.formula ?? "";
+    const odds = Object.assign(document.createElement("section"), { className: "odds", ariaBusy: "true" });
+    odds.append(...(earlier.get(formula)?.childNodes ?? []));
+    return [formula, gauge.appendChild(odds)];
+  });
+}
+
+for (const control of [watch, question]) {
+  const kept = new Kept(control.id);
+  control.value = kept.get() ?? control.value;
+  control.addEventListener("input", () => {
+    kept.set(control.value);
+    preview();
+  });
+}
+if (watch.selectedIndex < 0) watch.selectedIndex = 0;
+
+addEventListener("click", (event) => {
+  const place = closest(event, "a[data-file]");
+  if (place?.dataset.file !== file) return;
+  event.preventDefault();
+  select(Number(place.dataset.start), Number(place.dataset.end));
+});

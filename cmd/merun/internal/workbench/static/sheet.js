@@ -1,0 +1,120 @@
+// A sheet's form. Every change posts the whole form, and the server draws it again.
+
+import { Kept, Latest, ask, byId, closest, find, onSaveKey, parse, valuesOf, watchDisk } from "./common.js";
+import { morph } from "./morph.js";
+
+const form = find("#sheet", HTMLFormElement);
+const notice = byId("notice");
+const unsaved = new Kept(`sheet ${form.dataset.sheet}`);
+const savedIn = new Kept("sheet saved in");
+const [drawing, explaining] = [new Latest(), new Latest()];
+
+/** What was kept from last time, until the form shows it. */
+let restoring = unsaved.get();
+let saving = false;
+
+const keep = () => unsaved.set(form.hasAttribute("data-saved") ? null : valuesOf(form).toString());
+
+/** @param {Record<string, string>} extra */
+function posted(extra) {
+  const values = restoring === null ? valuesOf(form) : new URLSearchParams(restoring);
+  for (const [name, value] of Object.entries(extra)) values.set(name, value);
+  return values;
+}
+
+/** @param {Record<string, string>} extra */
+async function draw(extra = {}) {
+  const signal = drawing.start();
+  form.ariaBusy = "true";
+  const answer = await ask("/sheets/draw", posted(extra), signal);
+  if (signal.aborted) return;
+  form.ariaBusy = null;
+  if (!answer.ok) return notice.replaceChildren(parse(answer.body));
+  restoring = null;
+  morph(form, find("form", HTMLFormElement, parse(answer.body)));
+  keep();
+}
+
+/** @param {HTMLElement | null} field */
+function changed(field) {
+  if (field) find("[name^='from.']", HTMLInputElement, field).value = "user";
+  form.removeAttribute("data-saved");
+  notice.replaceChildren();
+  keep();
+  draw();
+}
+
+async function save() {
+  if (saving) return;
+  saving = form.inert = true;
+  drawing.start();
+  const focused = document.activeElement;
+  const answer = await ask("/sheets/save", posted({}));
+  if (answer.ok) {
+    /** @type {{file: string, page: string}} */
+    const { file, page } = JSON.parse(answer.body);
+    unsaved.set(null);
+    savedIn.set(file);
+    new Kept("watch").set(decodeURIComponent(page.split("/")[2]));
+    return location.replace(page);
+  }
+  saving = form.inert = false;
+  if (focused instanceof HTMLElement) focused.focus();
+  notice.replaceChildren(parse(answer.body));
+  notice.scrollIntoView({ block: "nearest" });
+  draw();
+}
+
+/** @param {HTMLElement} value */
+async function explain(value) {
+  const signal = explaining.start();
+  const answer = await ask("/sheets/explain", posted({ field: value.dataset.explain ?? "", item: value.dataset.item ?? "" }), signal);
+  if (signal.aborted) return;
+  byId("explanation").replaceChildren(parse(answer.body));
+  find("#why", HTMLDialogElement).showModal();
+}
+
+function restart() {
+  if (form.querySelector(".from-user") && !confirm("Forget what you have typed on this sheet?")) return;
+  drawing.start();
+  unsaved.set(null);
+  location.reload();
+}
+
+/** @type {Record<string, () => void>} */
+const buttons = { save, restart, print: () => print(), reroll: () => draw({ reroll: "" }) };
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", (event) => changed(closest(event, ".field")));
+form.addEventListener("click", (event) => {
+  const button = closest(event, "button");
+  if (button?.matches(".remove")) {
+    const field = closest(event, ".field");
+    const next = button.parentElement?.nextElementSibling?.querySelector("select, input:not([type=hidden])");
+    button.parentElement?.remove();
+    if (next instanceof HTMLElement) next.focus();
+    changed(field);
+  } else if (button?.dataset.explain) {
+    explain(button);
+  } else if (button) {
+    buttons[button.id]();
+  }
+});
+byId("why").addEventListener("click", (event) => {
+  if (event.target instanceof HTMLDialogElement) event.target.close(); // a click beside it
+});
+onSaveKey(save);
+watchDisk((rulesChanged) => {
+  if (rulesChanged && !saving) draw();
+});
+
+if (savedIn.get()) {
+  notice.append(Object.assign(document.createElement("p"), { className: "legal", textContent: `Saved in ${savedIn.get()}.` }));
+  savedIn.set(null);
+}
+if (restoring === null) {
+  keep();
+} else {
+  form.inert = true;
+  draw().then(() => (form.inert = false));
+}
