@@ -38,6 +38,12 @@ type commands struct {
 	Test  testCommand  `cmd:"" group:"Write rules:" help:"Run the examples."`
 	Diff  diffCommand  `cmd:"" group:"Write rules:" help:"Show what a house rule changes: rules, sheets, examples and odds."`
 	Fmt   fmtCommand   `cmd:"" group:"Write rules:" help:"Put files in the standard layout."`
+	Repl  replCommand  `cmd:"" group:"Write rules:" help:"Try formulas and house rules at a prompt."`
+
+	Init       initCommand       `cmd:"" group:"Set up:" help:"Start a campaign folder."`
+	Source     sourceCommand     `cmd:"" group:"Set up:" help:"Copy a bundled game's files, to make your own from them."`
+	Lsp        lspCommand        `cmd:"" group:"Set up:" help:"Serve an editor: faults as you type, completion and more."`
+	Completion completionCommand `cmd:"" group:"Set up:" help:"Print the script that makes Tab work in your shell."`
 }
 
 const description = `Computes, rolls and explains tabletop game rules, and gives their exact odds.

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/shell"
+	"github.com/merun-rules/merun/interp"
+)
+
+type completionCommand struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
+	Line  string `hidden:"" env:"MERUN_COMPLETE_LINE" help:"The command line up to the cursor, which the script passes."`
+	Piece string `hidden:"" env:"MERUN_COMPLETE_PIECE" help:"The end of that line that bash will replace."`
+}
+
+func (completionCommand) Help() string {
+	return `Tab then completes commands, flags, games, files and the names in the rules of -r. For example, in
+~/.bashrc, in ~/.zshrc after compinit, or in ~/.config/fish/config.fish:
+
+    source <(merun completion bash)
+    source <(merun completion zsh)
+    merun completion fish | source`
+}
+
+func (c *completionCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	if c.Line == "" {
+		a.out.Print(shell.Script(c.Shell))
+		return nil
+	}
+	load := func(names, roots []string) *interp.Rules {
+		a.Rules, a.Root = names, roots
+		rules, _ := a.load(ctx) // rules with faults still have names
+		return rules
+	}
+	for _, word := range shell.Complete(line.Model.Node, shell.Request{Shell: c.Shell, Line: c.Line, Piece: c.Piece}, load) {
+		a.out.Println(word)
+	}
+	return nil
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/campaign"
+)
+
+type initCommand struct {
+	Game   string `arg:"" help:"A bundled game; merun list names them."`
+	Folder string `arg:"" optional:"" default:"." help:"Where to start it, if not here. It is made if it is not there."`
+}
+
+func (initCommand) Help() string {
+	return `Writes house.mer, with sample house rules to switch on; party.mer, with two characters, whom
+another --seed rolls differently; and examples.mer. Nothing is overwritten. For example:
+
+    merun init GAME my-campaign`
+}
+
+func (c *initCommand) Run(ctx context.Context, a *app) error {
+	if err := checkGame(c.Game); err != nil {
+		return err
+	}
+	files, err := campaign.Files(ctx, c.Game, uint64(*cmp.Or(a.Seed, new(seed(1)))))
+	if err != nil {
+		return err
+	}
+	return a.writeNew(c.Folder, files, "open "+filepath.Join(c.Folder, campaign.House)+" first; its comments say what to try")
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"context"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/lsp"
+)
+
+type lspCommand struct {
+	Stdio bool `hidden:"" help:"Some editors always say this. It is the only way that merun talks."`
+}
+
+func (lspCommand) Help() string {
+	return `An editor starts this itself, and talks to it on standard input and output. Rules given with -r
+are loaded before every file. For example, in the editor's settings:
+
+    merun lsp`
+}
+
+func (lspCommand) Run(ctx context.Context, a *app) error {
+	if _, err := a.files(); err != nil {
+		return err
+	}
+	if isTerminal(a.in) {
+		a.remark("waiting for an editor, which should start this command itself; Ctrl-C stops it")
+	}
+	return lsp.Serve(ctx, a.in, a.out, lsp.Options{Rules: a.Rules, Roots: a.Root, Version: builtVersion(), Log: a.errs})
+}

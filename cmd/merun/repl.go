@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/repl"
+	"github.com/merun-rules/merun/interp"
+)
+
+type replCommand struct {
+	Files []string `arg:"" optional:"" name:"file" help:"Files or games to load, after those of -r."`
+}
+
+func (replCommand) Help() string {
+	return `Takes formulas, "let" to keep a value, and declarations such as "replace rule" to try a house rule
+on the spot. Type :help there for the rest. For example:
+
+    merun repl -r party.mer
+    merun repl -r party.mer --seed 1 < evening.txt`
+}
+
+func (c *replCommand) Run(ctx context.Context, a *app) error {
+	if a.JSON {
+		return &usageError{"repl does not print JSON", "merun eval --json - reads one formula a line"}
+	}
+	files, err := a.files(c.Files...)
+	if err != nil {
+		return err
+	}
+	prompt, err := repl.Start(ctx, repl.Config{
+		Disk: files, Names: append(a.Rules, c.Files...), Options: a.options(interp.Options{}),
+		Out: a.out, Errs: a.errs, Odds: new(oddsFlags).solver(a),
+	})
+	if err != nil {
+		return err
+	}
+	a.playing = prompt.Session
+	if isTerminal(a.in) && a.out.Interactive {
+		prompt.Converse(ctx)
+		return nil
+	}
+	if err := prompt.Read(ctx, a.in); err != nil || !prompt.Faulted {
+		return err
+	}
+	return errReported
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/merun-rules/merun/cmd/merun/internal/bundled"
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
+	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+type sourceCommand struct {
+	Game   string `arg:"" help:"A bundled game; merun list names them."`
+	Folder string `arg:"" help:"Where to put the copy. It is made if it is not there."`
+}
+
+func (sourceCommand) Help() string {
+	return `For making a game of your own from it; a house rule needs no copy. Nothing is overwritten. For example:
+
+    merun source GAME my-game
+    merun test my-game/GAME.mer`
+}
+
+func (c *sourceCommand) Run(_ context.Context, a *app) error {
+	if err := checkGame(c.Game); err != nil {
+		return err
+	}
+	return a.writeNew(c.Folder, bundled.Game(c.Game), "load the copy with -r "+filepath.Join(c.Folder, c.Game+".mer"))
+}
+
+func checkGame(name string) error {
+	games := interp.Games()
+	if slices.Contains(games, name) {
+		return nil
+	}
+	hint := "the games are " + strings.Join(games, ", ")
+	if near := stdlib.Nearest(name, games); near != "" {
+		hint = "did you mean " + near + "?"
+	}
+	return &usageError{fmt.Sprintf("there is no bundled game called %q", name), hint}
+}
+
+// writeNew writes files into a folder and lists them, or writes none if any is there already.
+func (a *app) writeNew(folder string, files map[string]string, next string) error {
+	var paths, taken []string
+	names := slices.Sorted(maps.Keys(files))
+	for i, name := range names {
+		paths = append(paths, filepath.Join(folder, name))
+		if _, err := os.Lstat(paths[i]); err == nil {
+			taken = append(taken, paths[i])
+		}
+	}
+	if len(taken) > 0 {
+		fault := faultf("%s is there already, so nothing was written", taken[0])
+		fault[0].Hint = "name another folder"
+		return fault
+	}
+	for i, name := range names {
+		if err := createFile(paths[i], files[name]); err != nil {
+			return faultf("%s cannot be written: %s", paths[i], reason(err))
+		}
+	}
+	if a.JSON {
+		return a.printJSON(map[string][]string{"files": paths})
+	}
+	a.out.Println(terminal.VisibleLines(strings.Join(paths, "\n")))
+	a.remark("%s", next)
+	return nil
+}
+
+func createFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
