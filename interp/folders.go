@@ -12,11 +12,12 @@ import (
 )
 
 // Folders returns a read-only view of the disk that takes ordinary paths, and refuses those that lead
-// out of the given folders, by "..", by an absolute path or by a symbolic link.
+// out of the given folders, by "..", by an absolute path or by a symbolic link. A file given in place
+// of a folder may be read too, but nothing beside it.
 func Folders(folders ...string) afero.Fs {
 	confined := confinedFs{Fs: afero.NewReadOnlyFs(afero.NewMemMapFs())}
 	for _, folder := range folders {
-		if whole, err := filepath.Abs(folder); err == nil {
+		if whole, err := realPath(folder); err == nil {
 			confined.folders = append(confined.folders, whole)
 		}
 	}
@@ -29,9 +30,10 @@ type confinedFs struct {
 	folders []string
 }
 
-// within tries an operation under each folder that holds a path.
+// within runs an operation under the folder that holds a path. Links are followed first, since os.Root
+// refuses one that is absolute or leads to another of the folders. It still stops one that changes meanwhile.
 func (c confinedFs) within(name string, operation func(root *os.Root, name string) error) error {
-	whole, err := filepath.Abs(name)
+	whole, err := realPath(name)
 	if err != nil {
 		return err
 	}
@@ -39,6 +41,9 @@ func (c confinedFs) within(name string, operation func(root *os.Root, name strin
 		inside, err := filepath.Rel(folder, whole)
 		if err != nil || !filepath.IsLocal(inside) {
 			continue
+		}
+		if info, err := os.Stat(folder); inside == "." && err == nil && !info.IsDir() {
+			folder, inside = filepath.Split(folder)
 		}
 		root, err := os.OpenRoot(folder)
 		if err != nil {
@@ -52,6 +57,44 @@ func (c confinedFs) within(name string, operation func(root *os.Root, name strin
 		}
 	}
 	return &fs.PathError{Op: "open", Path: name, Err: load.ErrOutside}
+}
+
+// realPath gives the absolute path that a name leads to, whether or not anything is there, so that
+// "outside" never gives away which files exist.
+func realPath(name string) (string, error) {
+	const longestPath, mostLinks = 4096, 40
+	if !filepath.IsAbs(name) {
+		here, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		name = filepath.Join(followLinks(here, new(mostLinks)), name)
+	}
+	if len(name) > longestPath {
+		return name, nil
+	}
+	return followLinks(filepath.Clean(name), new(mostLinks)), nil
+}
+
+func followLinks(path string, linksLeft *int) string {
+	if found, err := filepath.EvalSymlinks(path); err == nil {
+		return found
+	}
+	folder := filepath.Dir(path)
+	if folder == path {
+		return path
+	}
+	folder = followLinks(folder, linksLeft)
+	path = filepath.Join(folder, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil || *linksLeft == 0 {
+		return path
+	}
+	*linksLeft--
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(folder, target)
+	}
+	return followLinks(filepath.Clean(target), linksLeft)
 }
 
 func (c confinedFs) Stat(name string) (info fs.FileInfo, err error) {

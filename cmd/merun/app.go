@@ -33,6 +33,12 @@ func (a *app) files(named ...string) (afero.Fs, error) {
 	folders := []string{"."}
 	for _, name := range slices.Concat(a.Rules, named) {
 		folders = append(folders, filepath.Dir(name))
+		// A rule file may be named through a link, but a stranger's link must not open anything else.
+		if target, err := filepath.EvalSymlinks(name); err == nil && strings.EqualFold(filepath.Ext(target), ".mer") {
+			if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() {
+				folders = append(folders, target)
+			}
+		}
 	}
 	for _, root := range a.Root {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
