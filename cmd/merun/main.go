@@ -44,6 +44,9 @@ type commands struct {
 	Source     sourceCommand     `cmd:"" group:"Set up:" help:"Copy a bundled game's files, to make your own from them."`
 	Lsp        lspCommand        `cmd:"" group:"Set up:" help:"Serve an editor: faults as you type, completion and more."`
 	Completion completionCommand `cmd:"" group:"Set up:" help:"Print the script that makes Tab work in your shell."`
+
+	Import importCommand `cmd:"" group:"Exchange tables:" help:"Print the tables of a spreadsheet, a Markdown page or Foundry as rules."`
+	Export exportCommand `cmd:"" group:"Exchange tables:" help:"Print a table as CSV, as Markdown or for Foundry."`
 }
 
 const description = `Computes, rolls and explains tabletop game rules, and gives their exact odds.

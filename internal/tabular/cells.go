@@ -81,7 +81,7 @@ func survey(rows []row, index int) *column {
 }
 
 func (r *reader) readCell(c *lang.Cell, saved cell, col *column) {
-	if unguard(c) {
+	if Unguard(c) {
 		return
 	}
 	switch text := c.Text; {

@@ -51,8 +51,16 @@ func SpellValue(written string) string {
 
 var negativeNumber = pattern(`^-\d+(?:\.\d+)?$`)
 
-// unguard takes a guard off a cell, and reports whether that has made it text.
-func unguard(c *lang.Cell) bool {
+// Quote gives text in the quotes that it needs, if any, where no spreadsheet will see it.
+func Quote(text string) string {
+	if core := strings.Trim(text, `"'`); readsAsOther(core) || core != text && needsGuard(core) {
+		return `"` + text + `"`
+	}
+	return text
+}
+
+// Unguard takes a guard off a cell, and reports whether that has made it text.
+func Unguard(c *lang.Cell) bool {
 	text := c.Text
 	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' && needsGuard(strings.Trim(text, `"'`)) {
 		c.Text, c.Quoted = text[1:len(text)-1], true

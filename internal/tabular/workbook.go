@@ -202,7 +202,7 @@ func (w *workbook) cell(sheet string, x, y int, stored string) (c cell) {
 	case strings.HasSuffix(shown, "%"):
 		c.Text = decimal(number*100) + "%"
 	case shown == "00", strings.Contains(shown, "/") && spells(shown, number):
-		c.Text = shown
+		c.Text = strings.TrimPrefix(shown, "0 ")
 	}
 	return c
 }

@@ -1,0 +1,90 @@
+package exchange
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/merun-rules/merun/internal/tabular"
+	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
+)
+
+// nameColumns gives each column a heading of its own, which can follow a dot in a formula.
+func (d *draft) nameColumns(result *Result) {
+	named := d.heading
+	if d.grid {
+		named = d.heading[:d.keys]
+	}
+	taken := names{}
+	for i := range named {
+		cell := &named[i]
+		if i == 0 && d.dice {
+			taken.claim(cell.Text)
+			continue
+		}
+		name := identifier(cell.Text, "column")
+		if cell.Text == "" && i == 0 {
+			name = "key"
+		} else if isScaled(*cell) && i >= d.keys {
+			name = cell.Text // for t(key)["1"]
+		}
+		if name = taken.claim(name); stdlib.Fold(name) != stdlib.Fold(cell.Text) {
+			if cell.Text != "" {
+				result.remark(lang.Span{}, "the column %q of %s is now called %s", cell.Text, d.name, name)
+			}
+			cell.Text = name
+		}
+		cell.Quoted = false
+	}
+}
+
+func (d *draft) print(out *strings.Builder) {
+	for _, line := range d.doc {
+		if line = tabular.Clean(line); line != "" {
+			fmt.Fprintf(out, "# %s\n", line)
+		}
+	}
+	fmt.Fprintf(out, "table %s {\n", d.signature())
+	printRow(out, d.heading)
+	out.WriteString(strings.Repeat("|---", len(d.heading)) + "|\n")
+	for _, row := range d.rows {
+		printRow(out, row)
+	}
+	out.WriteString("}\n\n")
+}
+
+func (d *draft) signature() string {
+	var keys []string
+	taken := names{}
+	for i, cell := range d.heading[:d.keys] {
+		if i == 0 && d.dice {
+			keys = append(keys, cell.Text)
+		} else {
+			keys = append(keys, taken.claim(identifier(cell.Text, "key")))
+		}
+	}
+	after := ""
+	if d.grid {
+		keys, after = append(keys, taken.claim("across")), " grid"
+	} else if last := d.heading[len(d.heading)-1]; len(d.heading) == d.keys+1 && !d.wholeRows && len(d.rows) > 0 && isScaled(d.rows[0][0]) && !isScaled(last) {
+		after = " gives " + identifier(last.Text, "")
+	}
+	return d.name + "(" + strings.Join(keys, ", ") + ")" + after
+}
+
+var quotedEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+// printRow quotes only the text that would be read as something else.
+func printRow(out *strings.Builder, cells []lang.Cell) {
+	for i, cell := range cells {
+		text := cell.Text
+		first := cmp.Or(text, " ")[0]
+		dashes := i == 0 && text != "" && strings.Trim(text, "-:") == "" // like the line under a heading
+		if first == '=' || first == '"' || dashes || cell.Quoted && !tabular.IsPlainText(text) {
+			text = `"` + quotedEscapes.Replace(text) + `"`
+		}
+		out.WriteString("| " + strings.ReplaceAll(text, "|", `\|`) + " ")
+	}
+	out.WriteString("|\n")
+}
