@@ -36,7 +36,7 @@ type bands struct {
 }
 
 // report points at the change that removed a stretch of keys, if there is one, and otherwise at place.
-func (b *bands) report(place lang.Node, missing []model.Key, hint, format string, args ...any) *lang.Diagnostic {
+func (b *bands) report(place lang.Node, missing []model.Key, hint, format string, args ...any) {
 	for _, origin := range b.table.Definition.Symbol.History {
 		if removal, ok := origin.Decl.(*lang.RemoveRow); ok && len(removal.Keys) == len(missing) {
 			keys := make([]model.Key, len(missing))
@@ -53,7 +53,6 @@ func (b *bands) report(place lang.Node, missing []model.Key, hint, format string
 	if found.Hint = hint; !b.said[found.Message] {
 		b.said[found.Message], b.found = true, append(b.found, found)
 	}
-	return found
 }
 
 // lines returns the rows that share their other keys, each lot in ascending order.
@@ -203,10 +202,11 @@ func (b *bands) overlap(first, second *model.Row) {
 	for i := range first.Keys {
 		if one, other := first.Keys[i], second.Keys[i]; one.Low != other.Low || one.High != other.High {
 			b.along = i
-			found := b.report(b.placeOf(second, i), nil, "the first row wins where they meet; narrow one of them",
+			known := len(b.found)
+			b.report(b.placeOf(second, i), nil, "the first row wins where they meet; narrow one of them",
 				"in the table %s, %s overlaps %s", b.table.Definition.Name, b.describe(second, other.String()), one)
-			if place := b.placeOf(first, i); place.Place() != found.Span {
-				found.Notes = []lang.Note{fault.Note(place, "the first is here")}
+			if place := b.placeOf(first, i); len(b.found) > known && place != b.placeOf(second, i) {
+				b.found[known].Notes = []lang.Note{fault.Note(place, "the first is here")}
 			}
 			return
 		}

@@ -29,10 +29,10 @@ func (r *Report) Show(page Page) string {
 func where(at render.PlaceJSON) string { return fmt.Sprintf("%s:%d", at.File, at.Line) }
 
 func (m Move) title() string {
-	switch {
-	case m.Kind == "requirement":
+	switch m.Kind {
+	case "requirement":
 		return strings.TrimSpace("require " + m.Name)
-	case m.Kind == "column" || m.Kind == "heading":
+	case "column", "heading":
 		return m.Kind + " " + m.Name
 	}
 	return m.Name
