@@ -63,9 +63,26 @@ func numbersNeeded(body *model.Body, node lang.Node) (operands []lang.Expr) {
 type usage struct {
 	asNumber []lang.Expr
 	rolled   bool // or otherwise treated as dice
-	passed   bool // to a rule, which may roll it
+	passed   []passing
 	let      *lang.Let
 	changes  []*lang.Assign
+}
+
+// passing is a variable given to a rule, as the argument at an index.
+type passing struct {
+	call *lang.Call
+	arg  int
+}
+
+// mayRoll is false only if the rule plainly takes that argument as a number.
+func (p passing) mayRoll(caller *model.Body) bool {
+	def := caller.Callee(p.call)
+	if def == nil || def.Body == nil {
+		return true
+	}
+	positions, _ := def.Match(p.call)
+	param := usages(def.Body)[positions[p.arg]]
+	return param.rolled || len(param.asNumber) == 0
 }
 
 func usages(body *model.Body) []usage {
@@ -89,12 +106,14 @@ func usages(body *model.Body) []usage {
 		case *lang.Call:
 			builtin := body.CalledBuiltin(n)
 			rolls := slices.Contains([]string{"roll", "faces", "chance", "mean", "lowest", "highest", "kind"}, builtin)
-			for _, arg := range n.Args {
+			for i, arg := range n.Args {
 				for _, term := range terms(arg.Value) {
 					if field, ok := term.(*lang.Field); ok && rolls {
 						term = field.Target
 					}
-					of(term).rolled, of(term).passed = of(term).rolled || rolls, of(term).passed || builtin == ""
+					if of(term).rolled = of(term).rolled || rolls; builtin == "" {
+						of(term).passed = append(of(term).passed, passing{n, i})
+					}
 				}
 			}
 		}
@@ -126,7 +145,7 @@ func (l *linter) unrolled(body *model.Body) {
 			if diceIn(body, change.Value) == nil || use.rolled {
 				continue
 			}
-			if len(change.Path) == 1 && len(use.asNumber) > 0 || takesFromItself(body, change, slot) && l.staysNumber(change, use, startsAsDice) {
+			if len(change.Path) == 1 && len(use.asNumber) > 0 || takesFromItself(body, change, slot) && l.staysNumber(body, change, use, startsAsDice) {
 				l.reportUnrolled(body, pathOf(change), change.Value, use.asNumber)
 			}
 		}
@@ -164,9 +183,9 @@ func takesFromItself(body *model.Body, change *lang.Assign, slot int) bool {
 	return slotOf(body, target) == slot
 }
 
-func (l *linter) staysNumber(change *lang.Assign, use usage, startsAsDice bool) bool {
+func (l *linter) staysNumber(body *model.Body, change *lang.Assign, use usage, startsAsDice bool) bool {
 	if len(change.Path) == 1 {
-		return !startsAsDice && !use.passed
+		return !startsAsDice && !slices.ContainsFunc(use.passed, func(p passing) bool { return p.mayRoll(body) })
 	}
 	// An input with a type either rolls the dice, or is meant to hold them.
 	return !slices.ContainsFunc(l.set.Definitions, func(def *model.Definition) bool {

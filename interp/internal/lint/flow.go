@@ -6,6 +6,7 @@ import (
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/lang"
+	"github.com/merun-rules/merun/stdlib"
 )
 
 func inside(part, whole lang.Node) bool {
@@ -16,18 +17,23 @@ func inside(part, whole lang.Node) bool {
 type flow struct {
 	changes []*lang.Assign
 	reads   map[int][]*lang.Name
+	fields  map[*lang.Name]string // for a read such as c.name, the field
 	loops   []lang.Node
 	looping map[int]bool // the variables of for loops
 	calls   []*lang.Call // of rules, which may do something with what they are given
 }
 
 func flowOf(body *model.Body) *flow {
-	f := &flow{reads: map[int][]*lang.Name{}, looping: map[int]bool{}}
+	f := &flow{reads: map[int][]*lang.Name{}, fields: map[*lang.Name]string{}, looping: map[int]bool{}}
 	targets := map[*lang.Name]bool{}
 	lang.Inspect(body.Block, func(node lang.Node) bool {
 		switch n := node.(type) {
 		case *lang.Assign:
 			f.changes, targets[n.Path[0].Name] = append(f.changes, n), true
+		case *lang.Field:
+			if target, ok := n.Target.(*lang.Name); ok {
+				f.fields[target] = n.Name.Text
+			}
 		case *lang.While:
 			f.loops = append(f.loops, n)
 		case *lang.For:
@@ -59,6 +65,11 @@ func (f *flow) comesRound(read *lang.Name, change *lang.Assign, declared *lang.N
 	})
 }
 
+// apart reports whether reading one field, if any, cannot show a change to another.
+func (l *linter) apart(read, changed string) bool {
+	return read != "" && read != model.Problems && !l.derived[read] && stdlib.Fold(read) != stdlib.Fold(changed)
+}
+
 // lostChanges finds a change to a copy, made as if it would reach the caller or the list.
 func (l *linter) lostChanges(body *model.Body) {
 	if body.Block == nil {
@@ -72,6 +83,9 @@ func (l *linter) lostChanges(body *model.Body) {
 		}
 		declared := body.Slots[slot]
 		reads := f.reads[slot]
+		if len(change.Path) > 1 && change.Path[1].Name != nil {
+			reads = slices.DeleteFunc(slices.Clone(reads), func(read *lang.Name) bool { return l.apart(f.fields[read], change.Path[1].Name.Text) })
+		}
 		if len(reads) > 0 && reads[len(reads)-1].Start >= change.End ||
 			slices.ContainsFunc(reads, func(read *lang.Name) bool { return f.comesRound(read, change, declared) }) {
 			continue

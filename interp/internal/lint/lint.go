@@ -15,11 +15,12 @@ import (
 )
 
 type linter struct {
-	ctx    context.Context
-	set    *model.Set
-	found  fault.List
-	byName map[string]shape           // what a field is, where all of that name agree
-	rolls  map[*model.Definition]bool // whether every call of a rule rolls
+	ctx     context.Context
+	set     *model.Set
+	found   fault.List
+	byName  map[string]shape           // what a field is, where all of that name agree
+	derived map[string]bool            // the names of derived fields
+	rolls   map[*model.Definition]bool // whether every call of a rule rolls
 }
 
 // Set returns the findings in rules that have loaded without faults, or those so far if it is cancelled.

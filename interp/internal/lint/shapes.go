@@ -56,7 +56,7 @@ func shapeOfField(field *model.Field) shape {
 
 // learnFields finds the names that mean the same on every sheet, row and record that has them.
 func (l *linter) learnFields() {
-	l.byName = map[string]shape{}
+	l.byName, l.derived = map[string]shape{}, map[string]bool{}
 	learn := func(name string, s shape) {
 		if known, seen := l.byName[name]; seen && known != s {
 			s = shape{}
@@ -67,6 +67,7 @@ func (l *linter) learnFields() {
 		if def.Sheet != nil {
 			for _, field := range def.Sheet.Fields {
 				learn(field.Name, shapeOfField(field))
+				l.derived[field.Name] = l.derived[field.Name] || !field.IsInput
 			}
 		} else if def.Table != nil {
 			for _, column := range def.Table.Columns {
