@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
@@ -34,10 +37,17 @@ var (
 	eitherWay     = pattern(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
 	commaDecimal  = pattern(`^[-+−]?\d+,\d+(?:(?: ?[-–] ?|\.\.)-?\d+(?:,\d+)?|\+|\.\.)?$|^(?:-?\d+(?: ?[-–] ?|\.\.)|\.\.)-?\d+,\d+$`)
 	groupedDigits = pattern(`^[-+−]?[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?$`)
+	accounting    = pattern(`^(?:\(\d[\d.,]*\)|\d[\d.,]*-)$`)
 	exponent      = pattern(`^-?\d(?:[.,]\d+)?E[-+]\d\d$`)
 )
 
-const keepAsTyped = "type it again with an apostrophe in front, which a spreadsheet leaves alone"
+const keepAsTyped = "type it again with an apostrophe in front"
+
+// localFlags are TRUE and FALSE as spreadsheets save them in other languages.
+var localFlags = map[string]string{
+	"WAHR": "yes", "VRAI": "yes", "VERDADERO": "yes", "VERDADEIRO": "yes", "VERO": "yes", "WAAR": "yes",
+	"FALSCH": "no", "FAUX": "no", "FALSO": "no", "ONWAAR": "no",
+}
 
 // column is what the cells under one heading have in common.
 type column struct {
@@ -72,7 +82,7 @@ func survey(rows []row, index int) *column {
 				high, _ := stdlib.Float(band.High)
 				col.small, large = true, large || max(low, high) >= 1000
 			}
-		case text != "" && text[0] != '=' && !col.words && !commaDecimal().MatchString(text):
+		case text != "" && text[0] != '=' && !col.words && !commaDecimal().MatchString(text) && !accounting().MatchString(text):
 			col.words = true
 		}
 	}
@@ -96,7 +106,10 @@ func (r *reader) readCell(c *lang.Cell, saved cell, col *column) {
 		if errorValue().MatchString(text) {
 			r.fail(c.Span, keepAsTyped, "%s is a spreadsheet's error: it takes a cell such as +1d4 for a formula of its own", text)
 		}
-	case col.verbatim || !strings.ContainsAny(text, "0123456789"):
+	case col.verbatim:
+	case localFlags[text] != "":
+		c.Text = localFlags[text]
+	case !strings.ContainsFunc(text, unicode.IsDigit):
 	case saved.date || sureDate().MatchString(text) || col.key && col.amounts && likelyDate().MatchString(text):
 		r.reportDate(c, col)
 	case col.key && col.small && isDayCount(text):
@@ -109,7 +122,7 @@ func (r *reader) readCell(c *lang.Cell, saved cell, col *column) {
 func (r *reader) reportDate(c *lang.Cell, col *column) {
 	const cause = " is a date: a spreadsheet turns a band such as 2-12, or a fraction such as 1/2, into one"
 	if !r.importing || col.key || col.amounts {
-		r.fail(c.Span, keepAsTyped+"; put quotes round a real date", "%s"+cause, c.Text)
+		r.fail(c.Span, keepAsTyped+", or in quotes if it is a date", "%s"+cause, c.Text)
 	} else if !col.remarked {
 		col.remarked = true
 		r.sheet.Remarks = append(r.sheet.Remarks, &lang.Diagnostic{Span: c.Span, Message: c.Text + cause, Hint: "this column's dates are kept as text"})
@@ -124,7 +137,12 @@ func isDayCount(text string) bool {
 
 // readNumber respells a number that was saved in a way that a rule file does not have.
 func (r *reader) readNumber(c *lang.Cell, col *column) {
+	if narrow := width.Fold.String(c.Text); narrow != c.Text && isAmount(narrow) {
+		c.Text = narrow
+	}
 	switch text := c.Text; {
+	case !col.words && !col.key && col.amounts && accounting().MatchString(text):
+		r.fail(c.Span, "write -"+strings.Trim(text, "()-")+", or put it in quotes if it is text", "%s may be a negative number, as accounts show one", text)
 	case !strings.ContainsAny(text, ",.E '’"):
 	case r.decimalComma && eitherWay().MatchString(text):
 		whole, decimal := digitsOnly.Replace(strings.ReplaceAll(text, ",", "")), strings.ReplaceAll(text, ".", ",")

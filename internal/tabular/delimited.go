@@ -122,11 +122,14 @@ func cut(body lang.Span, separator rune) ([]row, *lang.Diagnostic) {
 			}
 			start = stop + 1
 		}
-		if next.filled() > 0 {
+		if next.filled() > 0 && !codeFence().MatchString(next.Written()) {
 			rows, filledTo = append(rows, next), end
 		}
 	}
 }
+
+// codeFence comes along when a table is copied from a chat or a wiki.
+var codeFence = pattern("^```\\w*$")
 
 // quotesOutermost moves the spaces round a quoted cell inside its quotes, where encoding/csv allows them.
 func quotesOutermost(text string, separator rune) string {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
@@ -76,8 +77,8 @@ func startsFormula(text string) bool { return text != "" && strings.Contains("=+
 
 // readsAsOther reports whether a table file's cell would be taken for anything but this text.
 func readsAsOther(text string) bool {
-	return !IsPlainText(text) || slices.ContainsFunc(
-		[]func() *regexp.Regexp{sureDate, likelyDate, errorValue, commaDecimal, groupedDigits, exponent},
+	return !IsPlainText(text) || localFlags[text] != "" || isAmount(width.Fold.String(text)) || slices.ContainsFunc(
+		[]func() *regexp.Regexp{sureDate, likelyDate, errorValue, commaDecimal, groupedDigits, exponent, accounting},
 		func(p func() *regexp.Regexp) bool { return p().MatchString(text) })
 }
 

@@ -1,8 +1,10 @@
 package tabular
 
 import (
+	"math"
 	"slices"
 
+	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
 
@@ -113,6 +115,42 @@ func (r *reader) usedColumns(heading row, body []row, named bool) []int {
 		}
 	}
 	return columns
+}
+
+// checkTotals catches a last row that only adds up the others, and would be read as one more of them.
+func (r *reader) checkTotals() {
+	rows := r.sheet.Rows[1:]
+	if len(rows) < 3 {
+		return
+	}
+	last := rows[len(rows)-1]
+	if !slices.ContainsFunc(last.Cells, func(c lang.Cell) bool { return totalWords().MatchString(c.Text) }) {
+		return
+	}
+	for column, total := range last.Cells {
+		sum := 0.0
+		for _, other := range rows[:len(rows)-1] {
+			sum += numberIn(other.Cells[column])
+		}
+		if sum == 0 || math.Abs(sum-numberIn(total)) > 1e-9 {
+			continue
+		}
+		const message, hint = "this row adds up the rows above it, and would be read as one of them", "delete it; if it is meant as a row, move it up"
+		if r.importing {
+			r.sheet.Remarks = append(r.sheet.Remarks, &lang.Diagnostic{Span: last.Span, Message: message})
+		} else {
+			r.fail(last.Span, hint, message)
+		}
+		return
+	}
+}
+
+var totalWords = pattern(`(?i)^(?:(?:grand )?totals?|sum):?$`)
+
+func numberIn(c lang.Cell) float64 {
+	value, _ := stdlib.ParseCell(c.Text)
+	number, _ := stdlib.Float(value)
+	return number
 }
 
 var separatorNames = map[rune]string{',': "a comma", ';': "a semicolon", '\t': "a tab", '|': "a pipe"}

@@ -173,6 +173,7 @@ func (r *reader) read() {
 	for column := range rows[0].cells {
 		r.readColumn(rows, column)
 	}
+	r.checkTotals()
 	slices.SortStableFunc(r.faults, func(a, b *lang.Diagnostic) int { return a.Start - b.Start })
 }
 

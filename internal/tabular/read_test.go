@@ -48,6 +48,8 @@ var savedAlike = map[string]string{
 	"heading again":       "name,weight\nRope,1.5\nname,weight\n\"Axe, war\",3\n",
 	"line break":          "name,weight\nRope,1.5\n\"Axe,\r\nwar\",3\n",
 	"apostrophe":          "name,weight\nRope,'1.5\n\"Axe, war\",'3\n",
+	"code fence":          "```csv\nname,weight\nRope,1.5\n\"Axe, war\",3\n```\n",
+	"wide digits":         "name,weight\nRope,１．５\n\"Axe, war\",3\n",
 	"exponent":            "name,weight\nRope,1.50E+00\n\"Axe, war\",3\n",
 }
 
@@ -65,6 +67,8 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 
 func TestCells(t *testing.T) {
 	for text, want := range map[string]string{
+		"name;a\nx;WAHR\ny;FAUX":                "x|yes / y|no",
+		"name,a\nx,1\ny,2\nTotal,7":             "x|1 / y|2 / Total|7",
 		"name,a,b\nx,1":                         "x|1|",
 		"name,a\nx,6\" blade":                   `x|6" blade`,
 		"name,a\nx,\"12\"":                      "x|12",
@@ -92,6 +96,8 @@ func TestFaultsNameTheirCauseAndPlace(t *testing.T) {
 		"":                                     "1:1: this file is empty",
 		"name,a\nD\xFAnadan,1":                 "2:2: this file is not saved as UTF-8",
 		"\xFF\xFEn\x00a\x00":                   "1:1: this file is saved as UTF-16",
+		"name,a\nx,1\ny,2\nTotal,3":            "4:1: this row adds up",
+		"name,a\nx,1\ny,(2)":                   "3:3: (2) may be a negative number",
 		"PK\x03\x04":                           "1:1: this is a spreadsheet's own file",
 		"name,a\n12-Feb,1":                     "2:1: 12-Feb is a date",
 		"name;a\n02. Dez;1":                    "2:1: 02. Dez is a date",

@@ -65,7 +65,7 @@ func TestCompletion(t *testing.T) {
 		`rule f(x) = Éowyn.ranks.‸`:                                    "=Swim",
 		`rule f(x) = Éowyn.ranks["‸`:                                   "=Swim,Fast Talk",
 		`rule f(x) = Éowyn.people == "‸`:                               "=Wood Elf,Hobbit",
-		`rule f(x) = Éowyn with {‸`: "=people: ,CON: ,ranks: ,friends: ",
+		`rule f(x) = Éowyn with {‸`:                                    "=people: ,CON: ,ranks: ,friends: ",
 		`rule f(x) = Éowyn with {ranks: {‸}}`:                          `=Swim: ,"Fast Talk": `,
 		`rule f(x) = "plain ‸words"`:                                   "=",
 		`rule f(x) = 1 # hit_‸`:                                        "=",

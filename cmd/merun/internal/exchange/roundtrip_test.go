@@ -34,7 +34,7 @@ var (
 		rapid.SampledFrom([]string{"yes", "no", "", "1,000", "4d6kh3", "3d6×10"}))
 	awkward = rapid.SampledFrom([]string{
 		"=", "+", "-", "@", "'", `"`, `\`, "|", "{a}", ",", ";", "*", "_", "`", "<b>", "&amp;", "[[/r d6]]", "[a](b)", "#", "#NAME?",
-		"12", "2-12", "12-Feb", "1d6", "2d6r1", "1,5", "yes", "Éowyn", "x", "two words", "---", "sep=;",
+		"12", "2-12", "12-Feb", "1d6", "2d6r1", "1,5", "yes", "Éowyn", "x", "two words", "---", "sep=;", "(2)", "WAHR", "１",
 	})
 	texts = rapid.Map(rapid.SliceOfN(awkward, 0, 4), func(parts []string) string {
 		return `"` + strings.ReplaceAll(quotedEscapes.Replace(strings.Join(parts, "")), "|", `\|`) + `"`
