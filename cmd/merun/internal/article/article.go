@@ -57,7 +57,7 @@ func ID(d *interp.Declaration) string {
 func Of(d *interp.Declaration) *Article {
 	a := &Article{
 		ID: ID(d), Name: d.Name, Signature: render.Signature(d), Kind: render.Kind(d), Place: render.Place(d.Place),
-		Doc: d.Doc, Sources: d.Sources, Rulings: d.Rulings, HouseRule: render.Changed(d), Private: d.Private,
+		Doc: d.Doc, Sources: d.Sources, HouseRule: render.Changed(d), Private: d.Private,
 		Table: tableOf(d), Uses: links(d.Uses), UsedBy: links(d.UsedBy),
 	}
 	if d.Kind == "sheet" && d.SheetName != "" {
@@ -65,6 +65,9 @@ func Of(d *interp.Declaration) *Article {
 	}
 	for i, version := range d.History {
 		place := version.Decl.Place()
+		for _, ruling := range version.Decl.About().Rulings {
+			a.Rulings = append(a.Rulings, ruling.Text)
+		}
 		if i > 0 {
 			a.ChangedAt = append(a.ChangedAt, render.Place(place))
 		}
@@ -131,8 +134,19 @@ func FileTitle(file *interp.File) string {
 	return file.Name
 }
 
-// Main is the file that a rule set goes by: the bundled game, or else the first file named. It is nil
-// if nothing is loaded.
+// ChangingFiles gives the files that hold house rules.
+func ChangingFiles(rules *interp.Rules) map[*interp.File]bool {
+	changing := map[*interp.File]bool{}
+	for _, d := range rules.Declarations() {
+		for _, version := range d.History {
+			changing[version.File] = changing[version.File] || version.HouseRule
+		}
+	}
+	return changing
+}
+
+// Main is the file that a rule set goes by: the bundled game, or else the first file named, or the game
+// that its house rules are for. It is nil if nothing is loaded.
 func Main(rules *interp.Rules) *interp.File {
 	var first *interp.File
 	for _, file := range rules.Files() {
@@ -142,6 +156,13 @@ func Main(rules *interp.Rules) *interp.File {
 		if first == nil && file.Named {
 			first = file
 		}
+	}
+	for changing := ChangingFiles(rules); changing[first]; {
+		at := slices.IndexFunc(first.Uses, func(used *interp.File) bool { return !used.Bundled })
+		if at < 0 {
+			break
+		}
+		first = first.Uses[at]
 	}
 	return first
 }

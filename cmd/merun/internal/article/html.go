@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"html/template"
 	"strings"
+	"unicode"
 )
 
 // Style is the style sheet of articles, with the colours that the pages round them share.
@@ -29,5 +30,16 @@ type Part struct {
 	It any
 }
 
-// Label is a name as a form or a heading prints it.
-func Label(name string) string { return strings.ReplaceAll(name, "_", " ") }
+// Label is a name as a form or a heading prints it: hit_points and MajorWound are two words each.
+func Label(name string) string {
+	var label strings.Builder
+	last := ' '
+	for _, r := range strings.ReplaceAll(name, "_", " ") {
+		if unicode.IsLower(last) && unicode.IsUpper(r) {
+			label.WriteByte(' ')
+		}
+		label.WriteRune(r)
+		last = r
+	}
+	return strings.TrimSpace(label.String())
+}

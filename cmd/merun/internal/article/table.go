@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
 	"github.com/merun-rules/merun/interp"
 	"github.com/merun-rules/merun/stdlib"
 )
@@ -83,6 +84,46 @@ func (t *Table) foldIntoGrid(side int) {
 		t.Rows[rowAt[key]][columnAt[cell[side].Text]] = cell[side+1]
 	}
 }
+
+// Parts cuts a table that is too wide for a page into several, each with the keys.
+func (t *Table) Parts() []*Table {
+	const page, widestColumn, gap = 108, 30, 3
+	widths, keys := make([]int, len(t.Head)), 0
+	for c, heading := range t.Head {
+		for word := range strings.FieldsSeq(Label(heading)) {
+			widths[c] = max(widths[c], terminal.Width(word))
+		}
+		for _, row := range t.Rows {
+			if widths[c] = max(widths[c], terminal.Width(row[c].Text)); row[c].Key {
+				keys = c + 1
+			}
+		}
+		widths[c] = min(widths[c], widestColumn) + gap
+	}
+	var parts []*Table
+	for start := keys; start < len(widths) || parts == nil; {
+		end := min(start+1, len(widths))
+		for end < len(widths) && sum(widths[:keys])+sum(widths[start:end+1]) <= page {
+			end++
+		}
+		part := &Table{Head: slices.Concat(t.Head[:keys], t.Head[start:end])}
+		for _, row := range t.Rows {
+			part.Rows = append(part.Rows, slices.Concat(row[:keys], row[start:end]))
+		}
+		parts, start = append(parts, part), end
+	}
+	return parts
+}
+
+func sum(numbers []int) (total int) {
+	for _, n := range numbers {
+		total += n
+	}
+	return total
+}
+
+// Long reports whether a cell is words that need room to wrap.
+func (c Cell) Long() bool { return len(c.Text) > 20 }
 
 // KeyOf is the same for rows that have the same keys.
 func KeyOf(row []Cell) string {

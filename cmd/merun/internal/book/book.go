@@ -57,25 +57,13 @@ func titled(rules *interp.Rules) *Book {
 	if main := article.Main(rules); main != nil {
 		b.Title, b.Doc = article.FileTitle(main), main.Doc
 	}
-	changing := changingFiles(rules)
+	changing := article.ChangingFiles(rules)
 	for _, file := range rules.Files() {
 		if changing[file] {
 			b.HouseFiles = append(b.HouseFiles, article.FileTitle(file))
 		}
 	}
 	return b
-}
-
-func changingFiles(rules *interp.Rules) map[*interp.File]bool {
-	changing := map[*interp.File]bool{}
-	for _, d := range rules.Declarations() {
-		for _, version := range d.History {
-			if version.HouseRule {
-				changing[version.File] = true
-			}
-		}
-	}
-	return changing
 }
 
 // storedSheet is nil for any other declaration, and for one that cannot be worked out. Its article then

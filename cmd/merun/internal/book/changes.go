@@ -52,7 +52,7 @@ func Changes(ctx context.Context, files afero.Fs, rules *interp.Rules) (*Book, e
 // baseNames gives the game without its house rules: what is bundled if there is a bundled game, and
 // otherwise the files that neither change anything nor use a file that does.
 func baseNames(rules *interp.Rules) (names []string) {
-	house, main := changingFiles(rules), article.Main(rules)
+	house, main := article.ChangingFiles(rules), article.Main(rules)
 	for _, file := range rules.Files() {
 		house[file] = house[file] || slices.ContainsFunc(file.Uses, func(used *interp.File) bool { return house[used] })
 		if file.Game != "" || !main.Bundled && !file.Bundled && !house[file] {

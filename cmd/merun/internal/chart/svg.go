@@ -26,23 +26,25 @@ const svgStyle = `svg.merun-chart:root{color:#1f2328;background:#fff}` +
 
 // SVG draws the plot as one self-contained element, fit for a file or for a page.
 // A long scale runs along the bottom; anything else is listed down the side, with its figures.
-func (p Plot) SVG() string { return p.draw(svgWidth, "<style>"+svgStyle+"</style>\n") }
+func (p Plot) SVG() string { return p.draw(svgWidth, 260, "<style>"+svgStyle+"</style>\n") }
 
 // Inline is SVG for a page that allows no style element, and has room for a width in pixels.
 func (p Plot) Inline(width int) string {
-	return p.draw(min(max(float64(width), narrowest), svgWidth), "")
+	return p.draw(min(max(float64(width), narrowest), svgWidth), 160, "")
 }
 
-func (p Plot) draw(width float64, style string) string {
+func (p Plot) draw(width, tallestBar float64, style string) string {
 	c := canvas{Plot: p, width: width, y: margin}
 	for _, line := range wrapped(p.Title, c.lineChars()*3/4) {
-		c.text(margin, c.y+14, `font-size="16" font-weight="600"`, line)
-		c.y += lineStep + 2
+		if line != "" {
+			c.text(margin, c.y+14, `font-size="16" font-weight="600"`, line)
+			c.y += lineStep + 2
+		}
 	}
 	c.legend()
 	c.y += 8
 	if p.Ordered && len(p.Labels) > 8 {
-		c.columns()
+		c.columns(tallestBar)
 	} else {
 		c.rows()
 	}
@@ -145,8 +147,8 @@ func (c *canvas) rows() {
 	}
 }
 
-func (c *canvas) columns() {
-	const height, left = 260.0, margin + 52
+func (c *canvas) columns(height float64) {
+	const left = margin + 52
 	low, high := c.extent()
 	step := roundStep((high - low) / 6)
 	low, high = math.Floor(low/step)*step, math.Ceil(high/step-Negligible)*step

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -20,14 +21,14 @@ type fault struct {
 	Notes                 []fault
 }
 
-func (s *Server) faults(faults interp.Faults) []fault {
+func (r *request) shown(faults interp.Faults) []fault {
 	const most, mostNotes = 30, 8
 	var shown []fault
 	for _, found := range faults[:min(len(faults), most)] {
-		f := s.faultAt(found.Span, found.Message)
+		f := r.faultAt(found.Span, found.Message)
 		f.Hint = found.Hint
 		for _, note := range found.Notes[:min(len(found.Notes), mostNotes)] {
-			f.Notes = append(f.Notes, s.faultAt(note.Span, note.Message))
+			f.Notes = append(f.Notes, r.faultAt(note.Span, note.Message))
 		}
 		shown = append(shown, f)
 	}
@@ -37,7 +38,7 @@ func (s *Server) faults(faults interp.Faults) []fault {
 	return shown
 }
 
-func (s *Server) faultAt(at lang.Span, message string) fault {
+func (r *request) faultAt(at lang.Span, message string) fault {
 	f := fault{Message: terminal.Visible(message)}
 	if at.Source == nil {
 		return f
@@ -45,8 +46,11 @@ func (s *Server) faultAt(at lang.Span, message string) fault {
 	text := at.Source.Text
 	f.Line, _ = at.Source.Position(at.Start)
 	f.Start, f.End = scriptOffset(text, at.Start), scriptOffset(text, at.End)
-	if f.File = s.desk.Local(at.Source.Name); strings.Contains(at.Source.Name, ".") {
+	if strings.Contains(at.Source.Name, ".") { // a formula has no place worth naming
 		f.Place = render.Place(at)
+	}
+	if !slices.ContainsFunc(r.Rules.Files(), func(file *interp.File) bool { return file.Bundled && file.Name == at.Source.Name }) {
+		f.File = r.desk.Local(at.Source.Name)
 	}
 	marked, _, runsOn := strings.Cut(at.Written(), "\n")
 	before := []rune(text[strings.LastIndex(text[:at.Start], "\n")+1 : at.Start])

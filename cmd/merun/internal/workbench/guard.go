@@ -73,7 +73,7 @@ func (s *Server) bounded(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, incoming *http.Request) {
 		ctx, cancel := context.WithTimeout(incoming.Context(), s.timeLimit)
 		defer cancel()
-		r := &request{Request: incoming, ctx: ctx}
+		r := &request{Request: incoming, ctx: ctx, desk: s.desk}
 		answer, err := s.answer(w, r, handle)
 		if err != nil {
 			status, faults := s.account(err)

@@ -47,7 +47,7 @@ func (s *Server) checkHouse(r *request) (reply, error) {
 	}
 	before, after, err := s.sides(r)
 	if faults, ok := errors.AsType[interp.Faults](err); ok {
-		view.Faults = s.faults(faults)
+		view.Faults = r.shown(faults)
 		return piece("checked", view)
 	} else if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (s *Server) checkHouse(r *request) (reply, error) {
 	view.Loads = true
 	view.Stats, err = s.watched(r, before, after)
 	if faults, ok := errors.AsType[interp.Faults](err); ok {
-		view.Unreadable = s.faults(faults)
+		view.Unreadable = r.shown(faults)
 	} else if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (s *Server) compareHouse(r *request) (reply, error) {
 		*diff.Report
 		SinceSaved bool
 		Faults     []fault // those that loading does not meet
-	}{report, before == r.Loaded, s.faults(after.Rules.Check(r.ctx))})
+	}{report, before == r.Loaded, r.shown(after.Rules.Check(r.ctx))})
 }
 
 func (s *Server) weighHouse(r *request) (reply, error) {
@@ -151,7 +151,7 @@ func (s *Server) weighHouse(r *request) (reply, error) {
 		*diff.Shift
 		Chart  template.HTML
 		Faults []fault
-	}{Shift: shift, Faults: s.faults(shift.AfterFaults)}
+	}{Shift: shift, Faults: r.shown(shift.AfterFaults)}
 	if shift.Moves() && shift.After != nil && !chart.All(shift.After, "flag") {
 		plot := chart.Distribution("", shift.Series()...)
 		plot.Notes = nil // the line above the chart says as much

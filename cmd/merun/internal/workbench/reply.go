@@ -101,9 +101,8 @@ func (s *Server) writePage(to io.Writer, r *request, around frame, name string, 
 		if main := article.Main(r.Rules); main != nil {
 			around.Game = article.FileTitle(main)
 		}
-		// The editor and a sheet's form show faults themselves, and are not reloaded to do so.
-		if around.Script != "house" && around.Script != "sheet" {
-			around.Faults = s.faults(r.Faults)
+		if around.Section != "house" { // the editor shows faults at their lines
+			around.Faults = r.shown(r.Faults)
 		}
 	}
 	return templates().ExecuteTemplate(to, "frame", around)
@@ -114,9 +113,9 @@ func (s *Server) failure(r *request, status int, faults interp.Faults) reply {
 	var body bytes.Buffer
 	var err error
 	if r.Method == http.MethodGet {
-		err = s.writePage(&body, r, frame{Title: "Not shown"}, "failure", s.faults(faults))
+		err = s.writePage(&body, r, frame{Title: "Not shown"}, "failure", r.shown(faults))
 	} else {
-		err = templates().ExecuteTemplate(&body, "faults", s.faults(faults))
+		err = templates().ExecuteTemplate(&body, "faults", r.shown(faults))
 	}
 	if err != nil {
 		return send(status, "text/plain", []byte(faults.Error()))

@@ -75,7 +75,7 @@ func (s *Server) roll(r *request) (reply, error) {
 	if faults, ok := errors.AsType[interp.Faults](err); err != nil && (!ok || len(view.Happenings) == 0) {
 		return nil, err
 	} else if ok {
-		view.Faults = s.faults(faults)
+		view.Faults = r.shown(faults)
 	}
 	view.Result = article.StatOf(interp.Field{Value: value})
 	return piece("rolled", view)
@@ -108,12 +108,14 @@ func (s *Server) explain(r *request) (reply, error) {
 	if root == nil || err != nil && !isFaults {
 		return nil, err
 	}
-	return piece("explanation", explanation{Branches: []branch{branchOf(root, 0)}, Faults: s.faults(faults)})
+	return piece("explanation", explanation{Branches: []branch{branchOf(root, 0, true)}, Faults: r.shown(faults)})
 }
 
-func branchOf(step *interp.Step, level int) branch {
-	const openLevels, deepest = 2, 100 // browsers flatten what is nested much deeper
-	b := branch{Step: step, Lead: step.Label, Result: step.Value, Open: level < openLevels}
+// branchOf unfolds a tree for as long as it stays narrow.
+func branchOf(step *interp.Step, level int, open bool) branch {
+	const openLevels, narrow = 3, 5
+	const deepest = 100 // browsers flatten what is nested much deeper
+	b := branch{Step: step, Lead: step.Label, Result: step.Value, Open: open}
 	switch step.Kind {
 	case "say":
 		b.Lead, b.Result = "“"+step.Label+"”", ""
@@ -140,7 +142,7 @@ func branchOf(step *interp.Step, level int) branch {
 		return b
 	}
 	for _, below := range step.Steps {
-		b.Branches = append(b.Branches, branchOf(below, level+1))
+		b.Branches = append(b.Branches, branchOf(below, level+1, open && level+1 < openLevels && len(step.Steps) <= narrow))
 	}
 	return b
 }

@@ -85,7 +85,8 @@ func New(files afero.Fs, names []string, options interp.Options) (*Server, error
 type request struct {
 	*http.Request
 	*desk.Loaded
-	ctx context.Context
+	ctx  context.Context
+	desk *desk.Desk
 }
 
 func (r *request) value(name string) string { return r.Form.Get(name) }

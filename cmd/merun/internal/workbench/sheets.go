@@ -58,6 +58,9 @@ type sheetView struct {
 }
 
 func (s *Server) sheet(r *request, name string) (*sheetView, error) {
+	if r.Faults != nil {
+		return nil, r.Faults // some inputs may be missing, and redrawing the form would lose what is in them
+	}
 	d, err := declared(r.Rules, name)
 	if err == nil && d.Kind != "sheet" && d.Kind != "stored" {
 		err = &refusal{http.StatusNotFound, name + " is not a sheet"}
@@ -78,7 +81,7 @@ func (s *Server) sheet(r *request, name string) (*sheetView, error) {
 	if !view.Touched() {
 		view.Version = versionOf(d)
 	}
-	view.Faults = s.faults(view.Sheet.Faults)
+	view.Faults = r.shown(view.Sheet.Faults)
 	return view, nil
 }
 
@@ -91,6 +94,9 @@ func versionOf(d *interp.Declaration) string {
 }
 
 func (s *Server) sheetPage(r *request) (reply, error) {
+	if r.Faults != nil {
+		return nil, &refusal{http.StatusUnprocessableEntity, "a sheet needs rules that have no faults"}
+	}
 	view, err := s.sheet(r, r.PathValue("name"))
 	if err != nil {
 		return nil, err
@@ -136,7 +142,7 @@ func (s *Server) explainField(r *request) (reply, error) {
 	}
 	shown := explanation{Title: strings.TrimSpace(article.Label(field) + " " + item)}
 	for _, step := range steps {
-		shown.Branches = append(shown.Branches, branchOf(step, 0))
+		shown.Branches = append(shown.Branches, branchOf(step, 0, true))
 	}
 	return piece("explanation", shown)
 }

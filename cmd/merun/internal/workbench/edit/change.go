@@ -103,7 +103,7 @@ func (t Target) member() (Snippet, lang.Span) {
 	if at < 0 {
 		return Snippet{}, lang.Span{}
 	}
-	m := t.Members[at]
+	m, open := t.Members[at], "amend sheet "+t.Name+" {\n  "
 	head, value := "replace "+m.Name+" = ", plainLines(m.Formula)
 	if !portableText(value) {
 		value = "base"
@@ -112,7 +112,8 @@ func (t Target) member() (Snippet, lang.Span) {
 	case m.Kind == "requirement":
 		head, value = "replace require "+m.Name+": ", requirement(m)
 		if value == "" {
-			head, value = "", "remove require "+m.Name
+			head, value = "# This uses names that are private to its file. To drop it, delete the # below.\n  ", "# "
+			return Snippet{open + head, value, "remove require " + m.Name + "\n}"}, m.Place
 		}
 	case m.Kind == "input" && m.Formula == "":
 		head, value = "replace input "+m.Name, ""
@@ -122,7 +123,7 @@ func (t Target) member() (Snippet, lang.Span) {
 	case m.Kind == "input":
 		head = "replace input " + m.Name + " = "
 	}
-	return Snippet{"amend sheet " + t.Name + " {\n  " + head, value, "\n}"}, m.Place
+	return Snippet{open + head, value, "\n}"}, m.Place
 }
 
 // requirement gives what follows a requirement's name, or "" if another file could not say the same.

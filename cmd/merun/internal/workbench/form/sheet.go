@@ -185,12 +185,24 @@ func (s *Sheet) blame(faults interp.Faults) {
 		line, _ := fault.Source.Position(fault.Start)
 		name, _, _ := strings.Cut(fault.Source.Line(line), ":")
 		at := slices.IndexFunc(s.Inputs, func(in *Input) bool { return in.Name == name })
+		if at < 0 { // a value of the wrong type is a fault of the whole call, which names the input
+			at = s.firstNamed(fault.Message)
+		}
 		if at < 0 {
 			s.Faults = append(s.Faults, interp.Faults{{Message: fault.Message}}...)
 		} else if s.Inputs[at].Fault = fault.Message; fault.Hint != "" {
 			s.Inputs[at].Fault += " (" + fault.Hint + ")"
 		}
 	}
+}
+
+func (s *Sheet) firstNamed(message string) int {
+	for word := range strings.FieldsFuncSeq(message, func(r rune) bool { return strings.ContainsRune(` .,["`, r) }) {
+		if at := slices.IndexFunc(s.Inputs, func(in *Input) bool { return in.Name == word && in.From == fromUser }); at >= 0 {
+			return at
+		}
+	}
+	return -1
 }
 
 // fill shows the result in the fields that follow from it.

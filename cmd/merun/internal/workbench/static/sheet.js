@@ -12,6 +12,7 @@ const [drawing, explaining] = [new Latest(), new Latest()];
 /** What was kept from last time, until the form shows it. */
 let restoring = unsaved.get();
 let saving = false;
+let drawFailed = false;
 
 const keep = () => unsaved.set(form.hasAttribute("data-saved") ? null : valuesOf(form).toString());
 
@@ -29,7 +30,11 @@ async function draw(extra = {}) {
   const answer = await ask("/sheets/draw", posted(extra), signal);
   if (signal.aborted) return;
   form.ariaBusy = null;
-  if (!answer.ok) return notice.replaceChildren(parse(answer.body));
+  if (drawFailed || !answer.ok) notice.replaceChildren(answer.ok ? "" : parse(answer.body));
+  drawFailed = !answer.ok;
+  byId("derived").toggleAttribute("data-stale", drawFailed);
+  if (drawFailed) return;
+  if (restoring !== null) form.inert = false;
   restoring = null;
   morph(form, find("form", HTMLFormElement, parse(answer.body)));
   keep();
@@ -116,5 +121,5 @@ if (restoring === null) {
   keep();
 } else {
   form.inert = true;
-  draw().then(() => (form.inert = false));
+  draw();
 }
