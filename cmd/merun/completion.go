@@ -37,5 +37,5 @@ func (c *completionCommand) Run(ctx context.Context, a *app, line *kong.Context)
 	for _, word := range shell.Complete(line.Model.Node, shell.Request{Shell: c.Shell, Line: c.Line, Piece: c.Piece}, load) {
 		a.out.Println(word)
 	}
-	return nil
+	return ctx.Err()
 }

@@ -29,7 +29,7 @@ end
 
 local function test()
   await("the server", function()
-    local _, client = next(vim.lsp.buf_get_clients(0))
+    local _, client = next((vim.lsp.get_clients or vim.lsp.get_active_clients)())
     return client and client.initialized
   end)
 
@@ -55,7 +55,8 @@ local function test()
 
   set_line(2, lead .. "skill_roll]")
   vim.o.hidden = true
-  vim.lsp.util.jump_to_location(ask("definition", lead)[1], "utf-16")
+  local jump = vim.lsp.util.show_document or vim.lsp.util.jump_to_location
+  jump(ask("definition", lead)[1], "utf-16")
   assert(vim.fn.expand("<cword>") == "skill_roll" and vim.fn.expand("%:p:h:t") == "d6", vim.fn.expand("%:p"))
 end
 
