@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
 	"github.com/merun-rules/merun/interp"
 	"github.com/merun-rules/merun/lang"
@@ -66,8 +67,12 @@ func (p *Prompt) declare(ctx context.Context, input string, decls []lang.Decl) e
 	if err != nil {
 		return err
 	}
-	if err := p.newFaults(ctx, rules); err != nil {
-		return err
+	// A fault that it causes elsewhere does not stop it, since that may be what the next one mends.
+	caused, start := p.newFaults(ctx, rules), len(p.typedText(typed[:len(typed)-1]))
+	if slices.ContainsFunc(caused, func(fault *lang.Diagnostic) bool {
+		return fault.Source != nil && fault.Source.Name == typedFile && fault.Start >= start
+	}) {
+		return caused
 	}
 	if _, isExample := decls[0].(*lang.Example); isExample {
 		if err := lastExample(ctx, rules); err != nil {
@@ -81,6 +86,10 @@ func (p *Prompt) declare(ctx context.Context, input string, decls []lang.Decl) e
 	if at >= 0 {
 		p.remark("this takes the place of the %s typed before", strings.TrimPrefix(again, "replace "))
 	}
+	if len(caused) > 0 {
+		p.Errs.Print(render.Faults(p.Errs.Style, caused))
+		p.remark("the declaration is kept; mend what it breaks with another, or take it back with :undo")
+	}
 	return nil
 }
 
@@ -92,8 +101,8 @@ func (p *Prompt) load(ctx context.Context, files map[string]string, typed []stri
 	return rules, ctx.Err()
 }
 
-// newFaults leaves out what was wrong already, which is no reason to refuse a declaration.
-func (p *Prompt) newFaults(ctx context.Context, rules *interp.Rules) error {
+// newFaults leaves out what was wrong already.
+func (p *Prompt) newFaults(ctx context.Context, rules *interp.Rules) interp.Faults {
 	faults := rules.Check(ctx)
 	if len(faults) > 0 {
 		known := p.rules.Check(ctx)
@@ -101,10 +110,7 @@ func (p *Prompt) newFaults(ctx context.Context, rules *interp.Rules) error {
 			return slices.ContainsFunc(known, func(old *lang.Diagnostic) bool { return old.Message == fault.Message })
 		})
 	}
-	if len(faults) > 0 {
-		return faults
-	}
-	return ctx.Err()
+	return faults
 }
 
 func lastExample(ctx context.Context, rules *interp.Rules) error {
