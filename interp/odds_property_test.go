@@ -80,6 +80,7 @@ var numberForms = []struct {
 	{0, "(N + N)"}, {0, "(N - N)"}, {0, "(N * N % 5)"}, {0, "(if C then N else N)"}, {0, "max(N, N, N)"}, {1, "min(N, d3)"},
 	{0, "sum([N, N, N])"}, {2, "sum([roll(d2) * i for i in 1..2])"}, {2, "len([i for i in 1..2 if d2 == 1])"},
 	{2, "sort([roll(d3) for i in 1..2])[1]"}, {2, "[roll(d3) for i in 1..2][1]"}, {2, `{i: roll(d2) for i in 1..2}["2"]`},
+	{2, "len([f for f in faces(2d3) if f > N])"}, {2, "sum([f * f for f in faces(2d3kh1)])"},
 	{1, "bump(N, N)"}, {2, "steps(2, N)"}, {2, "depth(2)"}, {1, "chart(N)"}, {2, "Pair().both"}, {1, "(Pair(x: N) with {x: 1}).y"},
 }
 
@@ -117,7 +118,7 @@ func (w *writer) statement(depth int, inLoop bool) string {
 		w.fuel /= 2
 		return w.block(depth+1, true)
 	}
-	switch kind := w.choose(12); {
+	switch kind := w.choose(13); {
 	case kind == 0:
 		defer func() { w.variables = append(w.variables, name) }()
 		return w.fill("let "+name+" = N", 0)
@@ -137,6 +138,9 @@ func (w *writer) statement(depth int, inLoop bool) string {
 		return fmt.Sprintf("let %s = 0\nwhile %[1]s < 2 {\n%[1]s = %[1]s + 1\nif true %s\n}", name, loopBody())
 	case kind == 8 && w.spend(2):
 		return fmt.Sprintf("let %s = [roll(d3) for i in 1..2]\n%s = %s", name, old, []string{"max(" + name + ")", name + "[1]"}[w.choose(2)])
+	case kind == 10 && w.spend(2):
+		update := []string{"%[1]s + f", "%[1]s * 2 + f", "%[1]s + (if %[1]s > 1 then f else 1)", "f - %[1]s"}[w.choose(4)]
+		return fmt.Sprintf("let %s = 0\nfor f in faces(2d3) { %[1]s = "+update+" }\n%[2]s = %[1]s", name, old)
 	case kind == 9 && w.spend(2):
 		return fmt.Sprintf("let %s = Pair()\n%s = %s + %[1]s.y", name, old, w.number(1))
 	}
@@ -246,6 +250,16 @@ func TestLoopsSumToOneAndAgreeWithSimulation(t *testing.T) {
 		}
 		if float.Method != "exact" || math.Abs(total-1) > 1e-12 || float.Unresolved > 1e-15 {
 			t.Fatalf("%s odds total %v, with %v unresolved", float.Method, total, float.Unresolved)
+		}
+		exact := oddsOf(t, rules, OddsOptions{Exact: true})
+		sum := exact.UnresolvedFraction
+		for _, outcome := range exact.Outcomes {
+			if sum.Add(sum, outcome.Fraction); math.Abs(outcome.P-chances[stdlib.Literal(outcome.Value)]) > 1e-12 {
+				t.Fatalf("in fractions %v, in floating point %v", outcome, chances)
+			}
+		}
+		if sum.Cmp(big.NewRat(1, 1)) != 0 {
+			t.Fatalf("the fractions total %v", sum)
 		}
 		for _, outcome := range simulated.Outcomes {
 			p := chances[stdlib.Literal(outcome.Value)]

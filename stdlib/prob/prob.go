@@ -80,6 +80,13 @@ func (p P) Reduced() P {
 	return P{p.Float, &Fraction{r.Num(), r.Denom()}}
 }
 
+// Floor returns the greatest multiple of 1/den that is at most p, exactly. It keeps den.
+func (p P) Floor(den *big.Int) P {
+	exact := p.fraction()
+	num := product(exact.num, den)
+	return BigRatio(num.Quo(num, exact.den), den)
+}
+
 // Rat returns p as a new fraction in lowest terms.
 func (p P) Rat() *big.Rat {
 	if p.Exact == nil {

@@ -142,6 +142,17 @@ func (m *Machine) faces(v Value, place *lang.Span) Value {
 	return m.drawn(faces, err, place)
 }
 
+func (m *Machine) singles(v Value, place *lang.Span) Value {
+	if pool, ok := v.(*dice.Dice); ok && pool.Count() > 0 {
+		sides, _ := pool.Sides()
+		if plain, err := dice.New(pool.Count(), 1, sides); err == nil && plain.Equal(pool) {
+			die, _ := plain.WithCount(1)
+			return m.list(slices.Repeat([]Value{die}, pool.Count()), place)
+		}
+	}
+	return m.faces(v, place)
+}
+
 // choose picks one of n places, from 0, by a die with n sides.
 func (m *Machine) choose(n int, place *lang.Span) int {
 	if n == 1 {

@@ -25,6 +25,8 @@ func (m *Machine) compile(r *Routine, in *instruction) {
 	case in.Formula == nil:
 	case in.Op == plan.Branch || in.Op == plan.Expect:
 		result = c.condition(in.Formula)
+	case in.Want == plan.Singles:
+		result = c.unary(c.formula(in.Formula, plan.AsIs), func(pool Value) Value { return m.singles(pool, &in.Place) })
 	case in.Op == plan.Set:
 		result = c.summarised(in.Formula, in.Want)
 	case in.Op == plan.Change:

@@ -119,9 +119,8 @@ func (f *flow) reduce(i, state int32) (work int) {
 	return work + len(row.later)
 }
 
-// substitute finds the visits. Only in a larger component does cancelling the masses repay its cost.
+// substitute finds the visits.
 func (f *flow) substitute(states []int32) {
-	const smallComponent = 4
 	spread := func(from int32, terms []term) {
 		if len(states) > smallComponent {
 			f.mass[from] = f.tidy(f.mass[from])

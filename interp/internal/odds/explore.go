@@ -171,8 +171,9 @@ func (e *Engine) result(c *chain, cutAt int) *Distribution {
 	if cutAt > 0 {
 		within = cutAt
 	}
+	c.cut = c.cut || cutAt > 0
 	flow := e.flow(c, within, e.exact)
-	d := &Distribution{Unresolved: flow.lost.Plus(flow.beyond), cut: c.cut || cutAt > 0, deep: c.deep}
+	d := &Distribution{Unresolved: flow.lost.Plus(flow.beyond), cut: c.cut, deep: c.deep}
 	d.Outcomes, d.Chances = make([]Value, 0, len(flow.outcomes)), flow.outcomes[:0]
 	for id, chance := range flow.outcomes {
 		if !chance.IsZero() {
@@ -181,6 +182,9 @@ func (e *Engine) result(c *chain, cutAt int) *Distribution {
 	}
 	if d.cut {
 		d.trim()
+	}
+	if d.cut && e.exact {
+		d.coarsen()
 	}
 	e.states -= len(flow.outcomes)
 	e.kept += len(d.Outcomes)

@@ -12,6 +12,7 @@ type flow struct {
 	*graph
 	engine *Engine
 	exact  bool
+	coarse bool
 	mass   []prob.P // what has arrived at each state
 	member []int32  // a state's place in the component being solved, from 1; or 0
 
@@ -21,7 +22,7 @@ type flow struct {
 }
 
 func (e *Engine) flow(c *chain, within int, exact bool) *flow {
-	f := &flow{graph: &c.graph, engine: e, exact: exact, mass: make([]prob.P, within), outcomes: make([]prob.P, c.outcomes.len())}
+	f := &flow{graph: &c.graph, engine: e, exact: exact, coarse: c.cut, mass: make([]prob.P, within), outcomes: make([]prob.P, c.outcomes.len())}
 	f.mass[0] = prob.One
 	if !c.backward {
 		for state := range f.mass {
@@ -47,6 +48,9 @@ func (f *flow) inside(node int32) bool {
 func (f *flow) leave(state int32) {
 	mass := f.mass[state]
 	f.mass[state] = prob.Zero
+	if f.coarse {
+		mass = coarsened(mass)
+	}
 	if f.exact {
 		f.engine.calculate(int(f.first[state+1]-f.first[state]) * (mass.Words() + 8))
 	}
@@ -70,6 +74,9 @@ func (f *flow) leave(state int32) {
 	}
 }
 
+// Only in a component larger than this does cancelling the masses, or lifting, repay its cost.
+const smallComponent = 6
+
 // solve turns the mass that arrives in a component into the expected visits to each of its states.
 func (f *flow) solve(states []int32) {
 	slices.Sort(states) // in the order found, neighbours are close, which keeps elimination sparse
@@ -92,6 +99,7 @@ func (f *flow) solve(states []int32) {
 			f.lost = f.lost.Plus(f.mass[state])
 		}
 	case inner == 0:
+	case f.exact && len(states) > smallComponent && inner > 2*len(states) && f.lift(states):
 	case f.exact:
 		f.eliminate(states, math.MaxInt)
 	case !f.eliminate(states, 20*inner+100_000) && !f.circulate(states, inner) && !f.eliminate(states, maxCalculation):

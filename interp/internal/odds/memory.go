@@ -6,7 +6,6 @@ package odds
 
 import (
 	"math"
-	"math/big"
 
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/lang"
@@ -68,10 +67,7 @@ func (e *Engine) iterate(c *call, solve func() *Distribution) {
 	lastRemaining, lastCount := math.Inf(1), -1
 	for round := 0; ; round++ {
 		e.restsOn = math.MaxInt
-		if c.result = solve(); e.restsOn != math.MaxInt && e.exact {
-			c.result = coarsened(c.result)
-		}
-		if e.restsOn < c.order {
+		if c.result = solve(); e.restsOn < c.order {
 			c.progress, c.order, e.waiting, e.restsOn = provisional, e.restsOn, append(e.waiting, c), min(outer, e.restsOn)
 			return
 		}
@@ -101,29 +97,4 @@ func (e *Engine) forgetDeep() {
 			c.progress, c.result = idle, nothingYet
 		}
 	}
-}
-
-// coarsened rounds long fractions down, and counts the loss as unresolved. A rule that calls itself twice
-// would otherwise double their digits at every round.
-func coarsened(d *Distribution) *Distribution {
-	const keptBits, longest = 192, 8
-	long := d.Unresolved.Words() > longest
-	for _, chance := range d.Chances {
-		long = long || chance.Words() > longest
-	}
-	if !long {
-		return d
-	}
-	unit := new(big.Int).Lsh(big.NewInt(1), keptBits)
-	rounded, left := &Distribution{cut: true, deep: d.deep}, new(big.Int).Set(unit)
-	for i, chance := range d.Chances {
-		exact := chance.Rat()
-		share := new(big.Int).Lsh(exact.Num(), keptBits)
-		if share.Quo(share, exact.Denom()).Sign() > 0 {
-			rounded.Outcomes, rounded.Chances = append(rounded.Outcomes, d.Outcomes[i]), append(rounded.Chances, prob.BigRatio(share, unit))
-			left.Sub(left, share)
-		}
-	}
-	rounded.Unresolved = prob.BigRatio(left, unit)
-	return rounded
 }

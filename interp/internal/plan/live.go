@@ -220,7 +220,7 @@ func (p *Planner) markCheckpoints(r *Routine) {
 		if in.Op == Jump {
 			in.Skip = false
 		}
-		in.Checkpoint = !in.Skip && (p.Draws(r.Body, in.Formula) ||
+		in.Checkpoint = !in.Skip && (in.Want == Singles || in.Op == Set && in.Want == Total || p.Draws(r.Body, in.Formula) ||
 			slices.ContainsFunc(in.Path, func(step lang.Step) bool { return p.Draws(r.Body, step.Key) }))
 		collecting = collecting || in.Op == Start
 		r.Persistent = r.Persistent || collecting && in.Checkpoint

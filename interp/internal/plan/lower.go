@@ -80,7 +80,7 @@ func (b *builder) statement(statement lang.Stmt) {
 	case *lang.If:
 		b.choose(s.Condition, s, func() { b.statement(s.Then) }, func() { b.statement(s.Else) })
 	case *lang.For:
-		b.forEach(s.Pattern, s.Over, func() { b.statement(s.Body) })
+		b.walk(b.begin(s.Over, b.planner.forOdds && onlyTallies(b.Body, s)), s.Pattern, func() { b.statement(s.Body) })
 	case *lang.While:
 		b.while(s)
 	case *lang.Break:
@@ -179,12 +179,14 @@ func (b *builder) while(s *lang.While) {
 	b.Code[l.head].End = len(b.Code)
 }
 
-func (b *builder) forEach(pattern lang.Pattern, over lang.Expr, body func()) {
-	b.walk(b.begin(over), pattern, body)
-}
-
-func (b *builder) begin(over lang.Expr) int {
-	return b.emit(Instr{Op: Begin, Slot: b.temporary(2), Formula: over, Place: over.Place()})
+// begin lets odds roll the dice of faces(…) one by one, if their order makes no difference to the loop.
+// States then merge after each die, and the pool's many multisets are never listed.
+func (b *builder) begin(over lang.Expr, anyOrder bool) int {
+	in := Instr{Op: Begin, Slot: b.temporary(2), Formula: over, Place: over.Place()}
+	if anyOrder && b.planner.forOdds && b.Body.CalledBuiltin(over) == "faces" {
+		in.Formula, in.Want = over.(*lang.Call).Args[0].Value, Singles
+	}
+	return b.emit(in)
 }
 
 func (b *builder) walk(begin int, pattern lang.Pattern, body func()) {
@@ -192,6 +194,9 @@ func (b *builder) walk(begin int, pattern lang.Pattern, body func()) {
 	b.bind(pattern, func(slot int) {
 		l.breaks = []int{b.emit(Instr{Op: Next, Slot: b.Code[begin].Slot, Item: slot, Place: place})}
 	})
+	if b.Code[begin].Want == Singles {
+		b.emit(Instr{Op: Set, Slot: b.slot(pattern.Names[0]), Formula: pattern.Names[0], Want: Total, Place: place})
+	}
 	b.repeat(l, place, body)
 	b.Code[begin].End, b.Code[l.head].End = len(b.Code), len(b.Code)
 }
@@ -201,7 +206,7 @@ func (b *builder) nest(loops []*lang.Loop, body func()) {
 		body()
 		return
 	}
-	b.forEach(loops[0].Pattern, loops[0].Over, func() { b.filter(loops, body) })
+	b.walk(b.begin(loops[0].Over, false), loops[0].Pattern, func() { b.filter(loops, body) })
 }
 
 func (b *builder) filter(loops []*lang.Loop, body func()) {
@@ -214,13 +219,13 @@ func (b *builder) filter(loops []*lang.Loop, body func()) {
 
 // collect starts its collection after the first loop's formula, so that the collection need not be part
 // of a state when only that formula rolls.
-func (b *builder) collect(loops []*lang.Loop, place lang.Span, add func(into int)) {
+func (b *builder) collect(loops []*lang.Loop, place lang.Span, anyOrder bool, add func(into int)) {
 	into := b.temporary(1)
 	if len(loops) == 0 {
 		b.emit(Instr{Op: Start, Slot: into, Place: place})
 		add(into)
 	} else {
-		begin := b.begin(loops[0].Over)
+		begin := b.begin(loops[0].Over, anyOrder && !loops[0].Pattern.Unpack)
 		b.emit(Instr{Op: Start, Slot: into, Place: place})
 		b.walk(begin, loops[0].Pattern, func() { b.filter(loops, func() { add(into) }) })
 	}
@@ -234,7 +239,7 @@ func (b *builder) requirement(check *lang.Require) {
 		words := "this does not hold: " + check.Condition.Place().Written()
 		message = &lang.Text{Span: check.Span, Parts: []lang.TextPart{{Words: words}}}
 	}
-	b.collect(check.Loops, check.Span, func(into int) {
+	b.collect(check.Loops, check.Span, false, func(into int) {
 		b.choose(check.Condition, check, func() {}, func() {
 			text := &lang.Text{Span: message.Place(), Parts: []lang.TextPart{{Formula: message}}}
 			b.emit(Instr{Op: Gather, Slot: into, Formula: text, Place: text.Span})

@@ -72,3 +72,46 @@ func combined(summary, use string) string {
 	}
 	return "sort"
 }
+
+// onlyTallies reports whether a loop does nothing but add to numbers that it does not otherwise read.
+func onlyTallies(body *model.Body, loop *lang.For) bool {
+	tallies, updates := map[*lang.Name]bool{}, map[lang.Expr]bool{}
+	declaration := func(name *lang.Name) *lang.Name {
+		if binding := body.Names[name]; binding.Scope == model.Local {
+			return body.Slots[binding.Index]
+		}
+		return nil
+	}
+	plain := !loop.Pattern.Unpack
+	lang.Inspect(loop.Body, func(node lang.Node) bool {
+		switch n := node.(type) {
+		case *lang.Return, *lang.Break:
+			plain = false
+		case *lang.Assign:
+			sum, _ := n.Value.(*lang.Binary)
+			if plain = plain && len(n.Path) == 1 && sum != nil && (sum.Op == "+" || sum.Op == "-"); plain {
+				left, _ := sum.Left.(*lang.Name)
+				plain = declaration(left) == declaration(n.Path[0].Name)
+				tallies[declaration(left)], updates[left], updates[n.Path[0].Name] = true, true, true
+			}
+		}
+		return plain
+	})
+	lang.Inspect(loop.Body, func(node lang.Node) bool {
+		if name, ok := node.(*lang.Name); ok && tallies[declaration(name)] && !updates[name] {
+			plain = false
+		}
+		_, says := node.(*lang.Say)
+		return plain && !says
+	})
+	// Adding to a list or a text would depend on the order, so each must start as a number.
+	lang.Inspect(body.Syntax(), func(node lang.Node) bool {
+		if let, ok := node.(*lang.Let); ok && !let.Pattern.Unpack {
+			if _, isNumber := let.Value.(*lang.Number); isNumber {
+				delete(tallies, let.Pattern.Names[0])
+			}
+		}
+		return plain
+	})
+	return plain && len(tallies) == 0
+}

@@ -3,6 +3,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/lang"
 )
@@ -35,10 +37,11 @@ type Want uint8
 
 // The ways to treat dice.
 const (
-	AsIs   Want = iota
-	Number      // dice written in place are rolled
-	Total       // all dice are rolled
-	Marked      // dice that were not written in place are marked as held
+	AsIs    Want = iota
+	Number       // dice written in place are rolled
+	Total        // all dice are rolled
+	Marked       // dice that were not written in place are marked as held
+	Singles      // a plain pool becomes a list of single dice, yet to be rolled; any other gives its faces
 )
 
 // Instr is one instruction.
@@ -122,7 +125,7 @@ func (p *Planner) Block(body *model.Body, formula lang.Expr, want Want) *Routine
 func (p *Planner) Comprehension(body *model.Body, e *lang.Comprehension, items Want, fold string) *Routine {
 	b := p.builder(body)
 	b.Record, b.Fold = e.Key != nil, fold
-	b.collect(e.Loops, e.Span, func(into int) {
+	b.collect(e.Loops, e.Span, slices.Contains([]string{"sum", "len", "any", "all", "count"}, fold), func(into int) {
 		gather := Instr{Op: Gather, Slot: into, Formula: e.Value, Want: items, Place: e.Value.Place()}
 		if b.Record {
 			gather.Item = b.temporary(1)
