@@ -28,23 +28,13 @@ func (r *Rules) Test(ctx context.Context, wanted func(*File) bool) ([]Outcome, e
 	if err := r.faults.orNil(); err != nil {
 		return nil, err
 	}
-	changers := slices.DeleteFunc(slices.Clone(r.set.Files), func(file *load.File) bool { return !changesRules(file) })
-	views := map[string]*Rules{"": r}
+	viewFrom := r.views()
 	var outcomes []Outcome
 	for i, example := range r.set.Examples {
 		if wanted != nil && !wanted(r.Files()[example.File.Index]) {
 			continue
 		}
-		hidden := ""
-		for _, file := range changers {
-			if !example.File.Sees(file) {
-				hidden += fmt.Sprint(file.Index, " ")
-			}
-		}
-		if views[hidden] == nil {
-			views[hidden] = link(r.set.Files, example.File.Sees)
-		}
-		view := views[hidden]
+		view := viewFrom(example.File)
 		outcome, err := view.runExample(ctx, view.set.Examples[i])
 		if err != nil {
 			return nil, err
@@ -52,6 +42,38 @@ func (r *Rules) Test(ctx context.Context, wanted func(*File) bool) ([]Outcome, e
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, nil
+}
+
+// views returns a function that gives the rules as one file's examples see them.
+func (r *Rules) views() func(*load.File) *Rules {
+	changers := slices.DeleteFunc(slices.Clone(r.set.Files), func(file *load.File) bool { return !changesRules(file) })
+	views := map[string]*Rules{"": r}
+	return func(from *load.File) *Rules {
+		hidden := ""
+		for _, file := range changers {
+			if !from.Sees(file) {
+				hidden += fmt.Sprint(file.Index, " ")
+			}
+		}
+		if views[hidden] == nil {
+			views[hidden] = link(r.set.Files, from.Sees)
+		}
+		return views[hidden]
+	}
+}
+
+// onlyThroughHiddenChanges picks out the faults in an example that come from changes that it does not see.
+func (r *Rules) onlyThroughHiddenChanges() func(*lang.Diagnostic) bool {
+	viewFrom := r.views()
+	return func(found *lang.Diagnostic) bool {
+		for _, example := range r.set.Examples {
+			if found.Source == example.Source && example.Start <= found.Start && found.End <= example.End {
+				view := viewFrom(example.File)
+				return view != r && !slices.ContainsFunc(view.faults, func(seen *lang.Diagnostic) bool { return seen.Span == found.Span })
+			}
+		}
+		return false
+	}
 }
 
 func (r *Rules) runExample(ctx context.Context, example *model.Body) (Outcome, error) {

@@ -7,6 +7,7 @@ package interp
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/merun-rules/merun/interp/internal/load"
@@ -60,6 +61,7 @@ func loadOnly(ctx context.Context, files afero.Fs, names []string, formula lang.
 		return nil, err
 	}
 	r := link(loaded, func(*load.File) bool { return true })
+	r.faults = slices.DeleteFunc(r.faults, r.onlyThroughHiddenChanges())
 	if !complete {
 		r.faults = nil // they would mostly be the names that the unread file declares
 	}

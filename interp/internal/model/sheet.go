@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/merun-rules/merun/interp/internal/fault"
+	"github.com/merun-rules/merun/interp/internal/load"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
@@ -287,6 +288,18 @@ func (s *Sheet) layOut() {
 			continue
 		}
 		field.Slot, s.Inputs = len(s.Inputs), append(s.Inputs, field)
-		s.Definition.Params = append(s.Definition.Params, &Param{Name: field.Name, Optional: field.Body != nil})
+		// An input that a mod adds is asked only of the files that know of it; see Unsupplied.
+		s.Definition.Params = append(s.Definition.Params, &Param{Name: field.Name, Optional: field.Body != nil || field.HouseRule})
 	}
+}
+
+// Unsupplied returns an input without a default that a mod has added, if a call from a file that sees the
+// mod leaves it out. Other files' sheets lack it only when it is read.
+func (s *Sheet) Unsupplied(positions []int, from *load.File) *Field {
+	for _, input := range s.Inputs {
+		if input.Body == nil && !slices.Contains(positions, input.Slot) && (from == nil || from.Sees(input.File)) {
+			return input
+		}
+	}
+	return nil
 }

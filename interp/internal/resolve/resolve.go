@@ -165,8 +165,12 @@ func (r *resolver) call(call *lang.Call) {
 		r.formula(arg.Value)
 	}
 	if def := r.body.Callee(call); def != nil && !r.set.Broken[def.Name] {
-		if _, wrong := def.Match(call); wrong != nil {
+		if positions, wrong := def.Match(call); wrong != nil {
 			r.faults = append(r.faults, wrong)
+		} else if def.Sheet != nil {
+			if input := def.Sheet.Unsupplied(positions, r.body.File); input != nil {
+				r.faults.Add(call, "%s needs a value for %s", def.Name, input.Name).Hint = "the input " + input.Name + " has no default"
+			}
 		}
 	}
 }

@@ -84,7 +84,7 @@ func single(style terminal.Style, series Series) string {
 	if len(rows) > 0 {
 		text += table.String() + "\n"
 	}
-	return text + footer(odds) + longFractions(rows, 0, "")
+	return text + footer(odds) + longFractions(odds, rows, 0, "")
 }
 
 func sideBySide(style terminal.Style, series []Series) string {
@@ -119,7 +119,7 @@ func sideBySide(style terminal.Style, series []Series) string {
 		for line := range strings.Lines(footer(s.Odds)) {
 			below.WriteString(style.Series(n, headings[n]) + ": " + line)
 		}
-		below.WriteString(longFractions(rows, n, headings[n]+": "))
+		below.WriteString(longFractions(s.Odds, rows, n, headings[n]+": "))
 	}
 	table.Right = func(column int) bool { return !slices.Contains(bars, column) && (column > 0 || ordered) }
 	room, top := BarRoom(style, &table, len(series)), tallest(rows)
@@ -188,15 +188,18 @@ func isLong(fraction *big.Rat) bool {
 }
 
 // longFractions prints below the chart a few fractions that do not fit in it, or says where to find many.
-func longFractions(rows []row, series int, lead string) string {
+func longFractions(odds *interp.Odds, rows []row, series int, lead string) string {
 	const few = 4
 	long := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.fractions[series] == nil || !isLong(r.fractions[series]) })
 	if len(long) > few {
 		return lead + terminal.Count(len(long), "fraction") + " are too long for the chart; --json and --csv give them\n"
 	}
-	text := ""
+	text, is := "", " is exactly "
+	if odds.Unresolved > 0 {
+		is = " is at least "
+	}
 	for _, r := range long {
-		text += lead + "the chance of " + r.label + " is exactly " + r.fractions[series].RatString() + "\n"
+		text += lead + "the chance of " + r.label + is + r.fractions[series].RatString() + "\n"
 	}
 	return text
 }
