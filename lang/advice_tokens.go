@@ -40,7 +40,7 @@ var badTokens = map[string]advice{
 	"&&":           {"&& is not used in this language", "write and"},
 	"&":            {"& is not used in this language", "write and"},
 	"||":           {"|| is not used in this language", "write or"},
-	"|":            {"a | can only start a table's row, on a line of its own", "between conditions, write or"},
+	"|":            {"a | can only start a table's row, on a line of its own", "start each row with |; between conditions, write or"},
 	"!":            {"! is not used in this language, except in dice and in !=", "write not; exploding dice have no space, as in d6!"},
 	"?":            {"? is not used in this language", "write if … then … else …"},
 	"+=":           {"+= is not used in this language", "write it out, as in x = x + 1"},

@@ -20,11 +20,23 @@ type Builtin struct {
 	// that are written in place.
 	Numeric bool
 	// Call gets a value for every parameter. It neither keeps nor changes args.
+	// It is nil for a function that draws dice or looks at its argument
+	// unevaluated, which only an engine can do.
 	Call func(args []Value) (Value, error)
 }
 
-// Builtins lists the built-in functions that need no engine.
-var Builtins = slices.Concat(numberBuiltins, listBuiltins, lookupBuiltins, textBuiltins, diceBuiltins)
+// Builtins lists the built-in functions.
+var Builtins = slices.Concat(engineBuiltins, numberBuiltins, listBuiltins, lookupBuiltins, textBuiltins, diceBuiltins)
+
+var engineBuiltins = []*Builtin{
+	{Name: "roll", Params: params("dice"), Doc: "The total of dice, a number as it is, or a roll on a table keyed by dice."},
+	{Name: "faces", Params: params("dice"), Doc: "Rolls dice and gives those that count, highest first."},
+	{Name: "pick", Params: params("list"), Doc: "One item, at random."},
+	{Name: "shuffle", Params: params("list"), Doc: "All the items, in random order."},
+	{Name: "chance", Params: params("formula"), Doc: "The exact chance that a formula is true."},
+	{Name: "mean", Params: params("formula"), Doc: "The exact mean of a formula."},
+	{Name: "refusal", Params: params("formula"), Doc: "The message of the fault that a formula meets, or none."},
+}
 
 func params(names string) []string { return strings.Fields(names) }
 

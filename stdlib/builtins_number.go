@@ -30,6 +30,9 @@ func extreme(name string, direction int) func([]Value) (Value, error) {
 			if hasPips(values[0]) || isText(values[0]) || Kind(values[0]) == "dice" {
 				return nil, needs(name, "a list, or two or more values", values[0])
 			}
+			if Kind(values[0]) == "record" { // the last key in the alphabet is never what was meant
+				return nil, needs(name, "a list, or two or more values", values[0]).hint("for a record's values, write %s(values(record))", name)
+			}
 			var err error
 			if values, err = itemsFor(name, values[0]); err != nil {
 				return nil, err

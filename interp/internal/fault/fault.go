@@ -52,14 +52,16 @@ func Suggest(word string, among []string) string {
 	return ""
 }
 
+// Listed is how many choices a hint names.
+const Listed = 12
+
 // SuggestOrList returns a spelling hint or, failing that, the first few choices.
 func SuggestOrList(word string, among []string) string {
 	if hint := Suggest(word, among); hint != "" || len(among) == 0 {
 		return hint
 	}
-	const shown = 12
-	if len(among) > shown {
-		return fmt.Sprintf("there are %s and %d more", strings.Join(among[:shown], ", "), len(among)-shown)
+	if len(among) > Listed {
+		return fmt.Sprintf("there are %s and %d more", strings.Join(among[:Listed], ", "), len(among)-Listed)
 	}
 	if len(among) == 1 {
 		return "there is only " + among[0]

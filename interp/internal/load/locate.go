@@ -62,7 +62,10 @@ func locate(name string, from location) (location, error) {
 		return location{modules, name + extension}, nil
 	}
 	err := fault.Errorf("there is no bundled game called %q, and a rule file's name ends in .mer", name)
-	err.Hint = fault.SuggestOrList(name, append(Games(), standard...))
+	bundled := append(Games(), standard...)
+	if err.Hint = fault.Suggest(name, bundled); err.Hint == "" {
+		err.Hint = "write " + name + extension + " for a file; bundled are " + fault.And(bundled)
+	}
 	return location{}, err
 }
 

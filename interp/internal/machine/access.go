@@ -24,7 +24,7 @@ func (f *fieldReader) read(m *Machine, target Value) Value {
 	switch t := target.(type) {
 	case *Sheet:
 		if t.kind != f.sheet {
-			f.sheet, f.field = t.kind, t.kind.Field(f.name)
+			f.sheet, f.field = t.kind, t.kind.FieldFrom(f.name, m.placed(f.place).Source)
 		}
 		if f.field != nil {
 			return m.Field(t, f.field, f.place)
@@ -66,7 +66,7 @@ func (m *Machine) index(target, key Value, place *lang.Span) Value {
 	switch t := target.(type) {
 	case *Sheet:
 		name := m.fieldName(key, place)
-		if field := t.kind.FieldLike(name); field != nil {
+		if field := t.kind.FieldLike(name); field != nil && (field.IsInput || !model.IsPrivate(field.Name)) {
 			return m.Field(t, field, place)
 		}
 		return (&fieldReader{name: name, place: place}).read(m, t)

@@ -10,6 +10,8 @@ import (
 	"github.com/merun-rules/merun/stdlib"
 )
 
+const mostItems = 1_000_000
+
 // absent stands for an argument that was left out.
 type absent struct{}
 
@@ -77,6 +79,8 @@ func (m *Machine) callable(v Value, site *lang.Span) *model.Definition {
 		wrong := m.raise(site, "only a rule, a table or a sheet can be called, and this is %s", stdlib.Describe(v))
 		if stdlib.IsNumber(v) {
 			wrong.Hint = "a constant takes no brackets; to multiply, write *"
+		} else if field, ok := v.(string); ok && lang.IsName(field) {
+			wrong.Hint = "to sort by a field, declare rule by_it(x) = x." + field + ", and write by: by_it"
 		}
 		wrong.throw()
 	}
@@ -154,6 +158,9 @@ func (m *Machine) once(known *cache, work func() Value) Value {
 }
 
 func (m *Machine) admit(t *model.Type, v Value, subject string, place *lang.Span) Value {
+	if inner, ok := v.(*Sheet); ok && inner.Size() > mostItems {
+		m.raiseLimit(place, "these sheets, one inside another, would pass the limit of a million items").throw()
+	}
 	if t == nil {
 		return v
 	}

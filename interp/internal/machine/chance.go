@@ -113,6 +113,17 @@ func (m *Machine) rollIfDice(v Value, place *lang.Span) Value {
 	return v
 }
 
+// rollResult also rolls the dice that a roll on a table may give.
+func (m *Machine) rollResult(v Value, place *lang.Span) Value {
+	if _, isTable := v.(model.Rule); isTable {
+		v = m.rollIfDice(v, place)
+	}
+	if rolled, ok := v.(*dice.Dice); ok {
+		return m.total(rolled, place)
+	}
+	return v
+}
+
 func (m *Machine) roll(v Value, place *lang.Span) Value {
 	switch rolled := v.(type) {
 	case int, stdlib.Fraction:

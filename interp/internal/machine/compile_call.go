@@ -136,6 +136,10 @@ func (c *compiler) placeArguments(def *model.Definition, call *lang.Call) (args 
 		if slices.Contains(places, i) {
 			continue
 		}
+		if c.body.PassesOn(call, i) {
+			args, places = append(args, variable(i)), append(places, i)
+			continue
+		}
 		var usual Value
 		literal := false
 		if param.Default != nil {

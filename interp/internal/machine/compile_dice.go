@@ -130,7 +130,7 @@ func (c *compiler) treat(e lang.Expr, o operand, want plan.Want, inPlace bool) o
 	if fixed, ok := o.value.(*dice.Dice); ok {
 		rolled = nullary(func() Value { return m.total(fixed, &place) })
 	} else {
-		rolled = c.unary(o, func(v Value) Value { return m.rollIfDice(v, &place) })
+		rolled = c.unary(o, func(v Value) Value { return m.rollResult(v, &place) })
 	}
 	if inPlace {
 		return c.noted(e, rolled.drawing(1))

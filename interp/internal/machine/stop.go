@@ -187,8 +187,16 @@ func (a activation) name() string {
 // tooDeep names the circle, if values that depend on each other are the cause.
 func (m *Machine) tooDeep(site *lang.Span) {
 	m.reportCircle()
-	m.raiseLimit(site, "this passed the limit of 10,000 calls inside one another").
-		withHint("is there a rule that calls itself and never stops?").throw()
+	hint := "is there a rule that calls itself and never stops?"
+	if body := m.calls[len(m.calls)-1].routine.Body; isChange(body) && slices.Contains(body.Uses, body.Owner) {
+		hint = "this replacement calls itself; write base in place of " + body.Name + " for the rule that it replaces"
+	}
+	m.raiseLimit(site, "this passed the limit of 10,000 calls inside one another").withHint(hint).throw()
+}
+
+// isChange reports whether base means something in a body.
+func isChange(body *model.Body) bool {
+	return body.Base != model.Base{} || body.Role == model.RoleSetting && body.Params[0] == "base"
 }
 
 func (m *Machine) reportCircle() {
@@ -226,7 +234,11 @@ func (m *Machine) circle(start int, site *lang.Span) {
 		}
 	}
 	if len(names) == 1 {
-		m.raise(site, "%s depends on itself", names[0]).throw()
+		circular := m.raise(site, "%s depends on itself", names[0])
+		if isChange(m.calls[start].routine.Body) {
+			circular.Hint = "write base for what stood here before this change"
+		}
+		circular.throw()
 	}
 	m.raise(site, InACircle+"%s → %s", strings.Join(names, " → "), names[0]).throw()
 }

@@ -91,6 +91,11 @@ func (m *Machine) storeWhole(def *model.Definition, s *Sheet, e *model.Edit, sit
 		m.raise(&place, "%s must be a %s sheet, and this gives %s", def.Name, def.Stored.Sheet.Definition.Name, describeSheet(value)).throw()
 	}
 	kept := made.snapshot()
+	for _, rival := range e.Rivals {
+		if !sameOrGap(s.part(rival.Path), kept.part(rival.Path)) {
+			m.Refuse(model.Conflict(rival.Body.Name, rival.Origin, e.Origin))
+		}
+	}
 	kept.stored = def.Name
 	if step != nil {
 		kept.sources = append(kept.sources, make([]source, len(kept.inputs)-len(kept.sources))...)
@@ -101,6 +106,21 @@ func (m *Machine) storeWhole(def *model.Definition, s *Sheet, e *model.Edit, sit
 		}
 	}
 	return kept
+}
+
+// part returns what an input holds at the end of a path, or none if the path leads nowhere.
+func (s *Sheet) part(path []Value) (v Value) {
+	v = s
+	for _, key := range path {
+		if inner, ok := v.(*Sheet); !ok {
+			v, _ = stdlib.Index(v, key)
+		} else if input := inner.kind.FieldLike(stdlib.Text(key)); input != nil && input.IsInput {
+			v = inner.inputs[input.Slot]
+		} else {
+			return nil
+		}
+	}
+	return v
 }
 
 func describeSheet(v Value) string {

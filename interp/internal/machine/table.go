@@ -5,6 +5,7 @@ import (
 
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/model"
+	"github.com/merun-rules/merun/interp/internal/plan"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 	"github.com/merun-rules/merun/stdlib/dice"
@@ -14,6 +15,7 @@ type tableState struct {
 	rows   []*Row
 	list   Value // of the rows, unless some may roll
 	totals *totals
+	again  bool // a cell may roll on this table again
 }
 
 func (s *Shared) table(t *model.Table) *tableState {
@@ -55,6 +57,7 @@ func (s *Shared) prepareTable(t *model.Table) *tableState {
 	if t.Dice != nil {
 		state.totals = totalsOf(t.Dice)
 	}
+	state.again = !fixed && plan.RollsOnItself(t.Definition)
 	return state
 }
 
@@ -81,6 +84,13 @@ func (m *Machine) lookUp(t *model.Table, keys []Value, site *lang.Span) Value {
 	}
 	if t.Gives != nil {
 		return m.cell(row, t.Gives, site)
+	}
+	if state.again && m.mode == Solving && m.still == nil && row.below == nil {
+		// Keeping a fault for later means following every path by hand, and here they never end.
+		for _, column := range row.rolling {
+			m.cell(row, t.Columns[column], site)
+		}
+		return row
 	}
 	return m.rollCells(row, site)
 }
@@ -245,7 +255,10 @@ func (m *Machine) ownCell(row *Row, column *model.Column, cell *model.Cell, site
 	case column.Default != nil && cell.Empty():
 		return m.cellFormula(row, column, column.Default, site)
 	case cell == nil && column.Type != nil && !column.Type.OrNone:
-		m.raise(site, "%s has no %s", row.Label(), column.Name).withNote(fault.Note(column, "this column needs a default")).throw()
+		if !slices.Contains([]string{"flag", "list", "record"}, column.Type.Kind) {
+			m.raise(site, "%s has no %s", row.Label(), column.Name).withNote(fault.Note(column, "this column needs a default")).throw()
+		}
+		value, _ = model.CellValue("", false, column.Type) // an empty cell of these types is never a fault
 	case cell != nil && cell.Body != nil:
 		return m.cellFormula(row, column, cell.Body, site)
 	case cell != nil:

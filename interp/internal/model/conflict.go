@@ -71,7 +71,13 @@ func (l *linker) conflict(subject string, first, second *Origin) {
 	if slices.ContainsFunc(l.faults[max(len(l.faults)-8, 0):], func(d *lang.Diagnostic) bool { return d.Span == second.Span }) {
 		return
 	}
-	found := l.faults.Add(second, "conflict: %s and %s both change %s", fault.Where(first), fault.Where(second), subject)
+	l.faults = append(l.faults, Conflict(subject, first, second))
+}
+
+// Conflict is the fault for two changes to one thing.
+func Conflict(subject string, first, second *Origin) *lang.Diagnostic {
+	found := fault.At(second, "conflict: %s and %s both change %s", fault.Where(first), fault.Where(second), subject)
 	found.Hint = "settle it in a third file that uses both and makes this change itself"
 	found.Notes = []lang.Note{fault.Note(first, "the other change is here")}
+	return found
 }

@@ -25,6 +25,9 @@ type Key struct {
 	Scale     Scale
 	Match     string  // if it has no scale
 	Low, High float64 // if it has; both count
+
+	// An amendment cut it off at this end, so it keeps the fractions up to the next whole number.
+	cutBelow, cutAbove bool
 }
 
 // KeyOf returns the key that a value or a band is.
@@ -34,6 +37,11 @@ func KeyOf(v stdlib.Value) Key {
 		return Key{Value: v, Scale: Numbers, Low: float64(value), High: float64(value)}
 	case stdlib.Code:
 		return Key{Value: v, Scale: Codes, Low: float64(value), High: float64(value)}
+	case bool: // a key cell that says Yes or No is also found by that word
+		if value {
+			return Key{Value: v, Match: "yes"}
+		}
+		return Key{Value: v, Match: "no"}
 	case string:
 		return Key{Value: stdlib.Key(value), Match: stdlib.Fold(value)}
 	case stdlib.Key:
@@ -64,6 +72,10 @@ func (k Key) IsBand() bool { return k.Low != k.High }
 
 func (k Key) holds(other Key) bool { return k.Low <= other.Low && other.High <= k.High }
 
+func (k Key) holdsFraction(other Key) bool {
+	return k.holds(other) || k.cutBelow && k.Low-1 < other.Low && other.High < k.Low || k.cutAbove && k.High < other.Low && other.High < k.High+1
+}
+
 // String returns the key as a cell would spell it.
 func (k Key) String() string {
 	band, ok := k.Value.(*stdlib.Range)
@@ -89,6 +101,7 @@ func band(low, high Key) Key {
 	from, _ := low.Ends()
 	_, to := high.Ends()
 	joined := Key{Value: &stdlib.Range{Low: from, High: to}, Scale: low.Scale, Low: low.Low, High: high.High}
+	joined.cutBelow, joined.cutAbove = low.cutBelow, high.cutAbove
 	if !joined.IsBand() {
 		joined.Value = from
 	}
@@ -105,7 +118,9 @@ func beyond(cut, within Key, direction int) Key {
 	}
 	if at == math.Trunc(at) && within.Low == math.Trunc(within.Low) && within.High == math.Trunc(within.High) {
 		if next, err := stdlib.Add(end, direction); err == nil {
-			return KeyOf(next)
+			key := KeyOf(next)
+			key.cutBelow, key.cutAbove = direction > 0, direction < 0
+			return key
 		}
 	}
 	at = math.Nextafter(at, math.Inf(direction))

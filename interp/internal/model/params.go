@@ -143,3 +143,10 @@ func (l *linker) params(def *Definition, written []*lang.Param) {
 		def.Params = append(def.Params, param)
 	}
 }
+
+// PassesOn reports whether a call of base hands a parameter on unasked. It does so for those that the
+// replacement left out, such as one added by another mod, whose value would otherwise be lost.
+func (b *Body) PassesOn(call *lang.Call, param int) bool {
+	rule, ok := b.Decl.(*lang.Rule)
+	return ok && b.Role == RoleRule && b.Base.Definition != nil && param >= len(rule.Params) && b.Callee(call) == b.Base.Definition
+}

@@ -35,10 +35,25 @@ type Field struct {
 	Type    *Type
 	Body    *Body  // its formula or its default
 	Earlier *Field // what it replaced
+
+	privateTo *lang.Source // the file of a derived field whose name starts with _
 }
 
 // Field returns the field of that name, or nil.
 func (s *Sheet) Field(name string) *Field { return s.byName[name] }
+
+// FieldFrom is Field for a formula in a file, which sees no other file's private fields.
+func (s *Sheet) FieldFrom(name string, file *lang.Source) *Field {
+	if field := s.byName[name]; field == nil || field.privateTo == nil {
+		return field
+	}
+	for _, field := range s.Fields {
+		if field.Name == name && field.privateTo == file {
+			return field
+		}
+	}
+	return nil
+}
 
 // FieldLike is Field, but falls back on matching as a table's keys do.
 func (s *Sheet) FieldLike(name string) *Field {
@@ -70,6 +85,9 @@ func (s *Sheet) Extends(other *Sheet) bool {
 
 // NoField explains that a field is missing.
 func (s *Sheet) NoField(name string) error {
+	if field := s.byName[name]; field != nil && field.privateTo != nil {
+		return fault.Errorf("%s is private to %s", name, field.privateTo.Name)
+	}
 	missing := fault.Errorf("the sheet %s has no field called %q", s.Definition.Name, name)
 	missing.Hint = fault.SuggestOrList(name, append(s.FieldNames(), Problems))
 	return missing
@@ -171,7 +189,7 @@ func (l *linker) sheetCalled(name *lang.Name, from *Origin) *Sheet {
 func (s *Sheet) sameMember(a, b lang.Decl) string {
 	first, _ := nameOf(a)
 	second, _ := nameOf(b)
-	if first.Text != second.Text || isRequirement(a) != isRequirement(b) {
+	if first.Text != second.Text || isRequirement(a) != isRequirement(b) || IsPrivate(first.Text) && first.Source != second.Source {
 		return ""
 	}
 	return s.Definition.Name + "." + first.Text
@@ -196,10 +214,13 @@ func (l *linker) addMember(s *Sheet, at *Origin, name *lang.Name) {
 		s.Requirements = append(s.Requirements, l.requirementBody(s, at))
 	case name.Text == Problems || name.Text == "self":
 		l.faults.Add(name, "every sheet already has %q, so a field cannot be called that", name.Text)
-	case s.byName[name.Text] != nil:
-		l.declaredTwice(name, name.Text, s.byName[name.Text]).Hint = hint
+	case s.FieldFrom(name.Text, name.Source) != nil:
+		l.declaredTwice(name, name.Text, s.FieldFrom(name.Text, name.Source)).Hint = hint
 	default:
 		field := l.field(s, at, &Field{Name: name.Text, Index: len(s.Fields)})
+		if IsPrivate(name.Text) && !field.IsInput {
+			field.privateTo = name.Source
+		}
 		s.Fields, s.byName[name.Text] = append(s.Fields, field), field
 	}
 }
@@ -207,12 +228,12 @@ func (l *linker) addMember(s *Sheet, at *Origin, name *lang.Name) {
 func (l *linker) changeMember(s *Sheet, at *Origin) {
 	name, _ := nameOf(at.Decl)
 	if !isRequirement(at.Decl) {
-		old := s.byName[name.Text]
+		old := s.FieldFrom(name.Text, name.Source)
 		if old == nil {
 			l.faults = append(l.faults, fault.From(name, s.NoField(name.Text)))
 			return
 		}
-		field := l.field(s, at, &Field{Name: old.Name, Index: old.Index, Type: old.Type, Body: old.Body, Earlier: old})
+		field := l.field(s, at, &Field{Name: old.Name, Index: old.Index, Type: old.Type, Body: old.Body, Earlier: old, privateTo: old.privateTo})
 		s.Fields[old.Index], s.byName[old.Name] = field, field
 		return
 	}

@@ -22,6 +22,9 @@ type Edit struct {
 	Body     *Body
 	UsesBase bool
 	Removes  string
+	// Rivals are settings made by unrelated files. A formula for the whole sheet is in conflict with one
+	// if it turns out to change the same part.
+	Rivals []*Edit
 }
 
 func (l *linker) linkStored(symbol *Symbol) {
@@ -51,7 +54,25 @@ func (l *linker) linkStored(symbol *Symbol) {
 	for _, c := range settle(l, changes, func(a, b *Edit) string { return sameSetting(def.Name, a, b) }) {
 		def.Stored.Edits = append(def.Stored.Edits, c.what)
 	}
+	findRivals(def.Stored.Edits)
 	l.requireInputs(def)
+}
+
+func findRivals(edits []*Edit) {
+	settings := slices.DeleteFunc(slices.Clone(edits), func(e *Edit) bool { return e.Path == nil || e.UsesBase || !e.Within.Decl.(*lang.Stored).Amend })
+	for _, whole := range edits {
+		if whole.Path != nil || !whole.UsesBase {
+			continue
+		}
+		for _, setting := range settings {
+			settles := func(e *Edit) bool {
+				return e.File.Sees(whole.File) && e.File.Sees(setting.File) && e.Body != nil && (e.Path == nil || sameSetting("", e, setting) != "")
+			}
+			if !whole.File.Sees(setting.File) && !setting.File.Sees(whole.File) && !slices.ContainsFunc(edits, settles) {
+				whole.Rivals = append(whole.Rivals, setting)
+			}
+		}
+	}
 }
 
 func sameSetting(name string, a, b *Edit) string {

@@ -161,6 +161,11 @@ func (t *Table) Find(values ...stdlib.Value) *Row {
 			found = row
 		}
 	}
+	if found == nil && slices.ContainsFunc(keys, func(k Key) bool { return k.Low != math.Trunc(k.Low) }) {
+		if i := slices.IndexFunc(g.rows, func(row *Row) bool { return slices.EqualFunc(row.Keys, keys, Key.holdsFraction) }); i >= 0 {
+			return g.rows[i]
+		}
+	}
 	return found
 }
 
@@ -193,46 +198,6 @@ func keysOf(values []stdlib.Value) []Key {
 		keys[i] = KeyOf(value)
 	}
 	return keys
-}
-
-// Miss explains that no row matches, and names the nearest key.
-func (t *Table) Miss(values []stdlib.Value) *stdlib.Error {
-	var written []string
-	for _, value := range values {
-		written = append(written, stdlib.Literal(value))
-	}
-	miss := fault.Errorf("the table %s has no row for %s", t.Definition.Name, strings.Join(written, ", "))
-	for i, key := range keysOf(values) {
-		if hint := t.nearest(i, key); hint != "" {
-			miss.Hint = hint
-			break
-		}
-	}
-	return miss
-}
-
-// nearest returns "" if some row has that key in that column.
-func (t *Table) nearest(column int, sought Key) string {
-	var spellings []string
-	seen := map[string]bool{}
-	closest, gap := "", math.Inf(1)
-	for _, row := range t.Rows {
-		key := row.Keys[column]
-		if key.Scale == sought.Scale && key.Match == sought.Match && key.holds(sought) {
-			return ""
-		}
-		spelling := key.String()
-		if distance := max(key.Low-sought.Low, sought.High-key.High); key.Scale == sought.Scale && key.Scale != Unscaled && distance < gap {
-			closest, gap = spelling, distance
-		}
-		if !seen[spelling] {
-			seen[spelling], spellings = true, append(spellings, spelling)
-		}
-	}
-	if closest != "" {
-		return "the nearest key is " + closest
-	}
-	return fault.SuggestOrList(stdlib.Text(sought.Value), spellings)
 }
 
 // admit returns a key in the table's own spelling.

@@ -33,7 +33,9 @@ func (l *linker) readRows(t *Table, block []*lang.Row) []writtenRow {
 	for _, row := range block[1:] {
 		if len(row.Cells) != len(heading.Cells) {
 			uneven := l.faults.Add(row, "this row has %s, and the heading has %d", fault.Count(len(row.Cells), "cell"), len(heading.Cells))
-			if len(row.Cells) > len(heading.Cells) {
+			if extra := row.Cells[min(len(heading.Cells), len(row.Cells)):]; len(extra) > 0 && strings.HasPrefix(extra[0].Text, "#") {
+				uneven.Hint = "a row cannot hold a comment; put it on a line of its own"
+			} else if len(extra) > 0 {
 				uneven.Hint = `a pipe inside a cell is written \|`
 			}
 			continue

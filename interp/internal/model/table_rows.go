@@ -164,11 +164,15 @@ func (m *merger) remove(removal *lang.RemoveRow, amendment *Origin) {
 	for i, key := range removal.Keys {
 		var ok bool
 		if values[i], ok = Literal(key); !ok {
-			m.faults.Add(key, "the key of a row to remove is written out, as text in quotes, a number or a range")
+			m.faults.Add(key, "the key of a row to remove is written out, as text in quotes, a number or a range").
+				Hint = `for instance "Wood Elf", 7 or 2..12`
 			return
 		}
 	}
 	covered, _ := m.carve(keysOf(values))
+	if len(covered) > 0 && !slices.ContainsFunc(covered, func(d *draft) bool { return !d.removed || d.changes[len(d.changes)-1].File != amendment.File }) {
+		m.faults.Add(removal, "this file has already removed %s", m.table.Label(keysOf(values)))
+	}
 	if len(covered) == 0 {
 		known := &Table{Definition: m.table.Definition}
 		for _, d := range m.drafts {

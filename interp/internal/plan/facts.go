@@ -155,3 +155,16 @@ func (f *Facts) isRecursive(def *model.Definition) bool {
 	f.recursive[def] = visited[def]
 	return visited[def]
 }
+
+// RollsOnItself reports whether a table's cells can lead back to the table, as "roll again" does.
+func RollsOnItself(table *model.Definition) bool {
+	visited := map[*model.Definition]bool{}
+	for queue := calledBodies(table); len(queue) > 0 && !visited[table]; queue = queue[1:] {
+		for _, used := range queue[0].Uses {
+			if !visited[used] {
+				visited[used], queue = true, append(queue, calledBodies(used)...)
+			}
+		}
+	}
+	return visited[table]
+}

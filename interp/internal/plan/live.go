@@ -74,6 +74,11 @@ func (p *Planner) reads(body *model.Body, formula lang.Expr, into slotSet) {
 					p.reads(body, e.Args[i].Value, into)
 				}
 			}
+			for param := range def.Params {
+				if body.PassesOn(e, param) {
+					into.add(param)
+				}
+			}
 			return
 		}
 	}

@@ -2,6 +2,8 @@ package resolve
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/model"
@@ -25,6 +27,11 @@ func (r *resolver) check(formula lang.Expr) {
 		err, place = r.missingField(e), e.Name.Span
 	case *lang.Record:
 		r.checkKeys(e)
+	case *lang.Binary:
+		if slices.Contains(needNumbers, e.Op) {
+			r.checkCalled(e.Left)
+			r.checkCalled(e.Right)
+		}
 	}
 	if err != nil {
 		r.faults = append(r.faults, fault.From(place, err))
@@ -57,5 +64,26 @@ func (r *resolver) checkKeys(record *lang.Record) {
 			}
 			seen[stdlib.Text(key)] = true
 		}
+	}
+}
+
+var needNumbers = []string{"+", "-", "*", "/", "%", "^", "<", "<=", ">", ">="}
+
+// checkCalled finds a rule or a table that stands in a sum or a comparison without its brackets.
+func (r *resolver) checkCalled(operand lang.Expr) {
+	name, _ := model.Bare(operand).(*lang.Name)
+	binding := r.body.Names[name]
+	if binding.Scope != model.Global || !binding.Definition.Callable() || binding.Definition.Builtin != nil || r.set.Broken[name.Text] {
+		return
+	}
+	def := binding.Definition
+	params := def.ParamNames()
+	if name.Text == "base" {
+		params = r.body.Owner.ParamNames()[:len(params)]
+	}
+	uncalled := r.faults.Add(name, "%s is a %s, and gives nothing until it is called", name.Text, def.Kind)
+	uncalled.Hint = "write " + name.Text + "(" + strings.Join(params, ", ") + ")"
+	if table := def.Rows(); table != nil && table.Dice != nil {
+		uncalled.Hint = "roll(" + name.Text + ") rolls on it, and " + name.Text + "(n) looks up a total of your own"
 	}
 }

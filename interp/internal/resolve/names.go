@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (r *resolver) near(name string) model.Binding {
 		return model.Binding{Scope: model.BaseValue}
 	}
 	if body.Sheet != nil {
-		if field := body.Sheet.Field(name); field != nil {
+		if field := body.Sheet.FieldFrom(name, body.Source); field != nil {
 			return model.Binding{Scope: model.SheetField, Index: field.Index}
 		}
 	}
@@ -50,6 +51,9 @@ func (r *resolver) far(name string) *model.Definition {
 
 func (r *resolver) use(name *lang.Name, called bool) {
 	binding := r.near(name.Text)
+	if called && binding.Scope == model.RowColumn && binding.Index < r.body.Table.Keys && r.far(name.Text) != nil {
+		binding = model.Binding{} // a key is never a rule, and odds merge more if roll(…) does not read the key "roll"
+	}
 	if binding.Scope == model.Unknown || called && binding.Scope != model.Global {
 		binding.Definition = r.far(name.Text)
 		if called && binding.Definition != nil && !binding.Definition.Callable() && model.Builtin(name.Text) != nil {
@@ -76,6 +80,10 @@ func (r *resolver) unknown(name *lang.Name, called bool) {
 			return
 		}
 	}
+	if sheet := r.body.Sheet; sheet != nil && sheet.Field(name.Text) != nil {
+		r.faults = append(r.faults, fault.From(name, sheet.NoField(name.Text)))
+		return
+	}
 	message := "there is nothing called %q"
 	if called {
 		message = "there is no rule called %q"
@@ -86,12 +94,32 @@ func (r *resolver) unknown(name *lang.Name, called bool) {
 		unknown.Hint = `base is what a "replace" or an "amend" changes, and nothing stood here before`
 	case name.Text == "yes" || name.Text == "no":
 		unknown.Hint = "in a formula, write true or false"
+	case borrowed[strings.ToLower(name.Text)] != "":
+		unknown.Hint = borrowed[strings.ToLower(name.Text)]
+	case r.body.Role == model.RoleSetting && r.body.Params[0] == "base" && strings.HasSuffix(r.body.Name, "."+name.Text):
+		unknown.Hint = "write base for its value before this change"
+	case slices.ContainsFunc(r.body.Slots, func(slot *lang.Name) bool { return slot.Text == name.Text }):
+		unknown.Hint = "a variable ends with the block or loop that made it; to keep it, put its let before that"
 	case len(r.faults) <= maxHints:
-		unknown.Hint = fault.Suggest(name.Text, slices.Concat(r.nearNames(), r.set.Visible(r.body.File), model.BuiltinNames()))
+		unknown.Hint = r.likelyMeant(name.Text, called)
 	}
-	if unknown.Hint == "" && !called && name.Text != strings.ToLower(name.Text) && len(r.set.Files) > 0 {
-		unknown.Hint = `if this is text, write "` + name.Text + `"`
+}
+
+// borrowed are the words of spreadsheets and other languages that have no near spelling here.
+var borrowed = map[string]string{
+	"true": "write true, in small letters", "false": "write false, in small letters", "none": "write none, in small letters",
+	"null": "write none", "nil": "write none", "if": "write if … then … else …", "print": `write say "…"`,
+	"roundup": "write ceil(…)", "ceiling": "write ceil(…)", "rounddown": "write floor(…)", "int": "write floor(…)",
+	"length": "write len(…)", "random": "roll dice, as in roll(1d6), or use pick(list)",
+}
+
+// likelyMeant takes a capitalised word for text without its quotes, sooner than for a misspelt built-in.
+func (r *resolver) likelyMeant(name string, called bool) string {
+	known := slices.Concat(r.nearNames(), r.set.Visible(r.body.File))
+	if called || name == strings.ToLower(name) {
+		return fault.Suggest(name, append(known, model.BuiltinNames()...))
 	}
+	return cmp.Or(fault.Suggest(name, known), `if this is text, write "`+name+`"`)
 }
 
 func (r *resolver) nearNames() (names []string) {

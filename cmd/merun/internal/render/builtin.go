@@ -15,26 +15,9 @@ type Builtin struct {
 	Doc       string `json:"doc"`
 }
 
-// ofTheEngine are the functions that need dice or an unevaluated formula, which stdlib cannot give them.
-var ofTheEngine = [][3]string{
-	{"roll", "x", "The total of dice, a number as it is, or a roll on a table keyed by dice."},
-	{"faces", "dice", "Rolls dice and gives those that count, highest first."},
-	{"pick", "list", "One item, at random."},
-	{"shuffle", "list", "All the items, in random order."},
-	{"chance", "formula", "The exact chance that a formula is true."},
-	{"mean", "formula", "The exact mean of a formula."},
-	{"refusal", "formula", "The message of the fault that a formula meets, or none."},
-}
-
 // Builtins describes every built-in function.
 func Builtins() []Builtin {
 	var all []Builtin
-	add := func(name, params, doc string) {
-		all = append(all, Builtin{name, "built-in", name + "(" + params + ")", doc})
-	}
-	for _, b := range ofTheEngine {
-		add(b[0], b[1], b[2])
-	}
 	for _, b := range stdlib.Builtins {
 		params := append([]string{}, b.Params...)
 		for i, value := range b.Defaults {
@@ -43,7 +26,7 @@ func Builtins() []Builtin {
 		if b.Variadic {
 			params = append(params, "…")
 		}
-		add(b.Name, strings.Join(params, ", "), b.Doc)
+		all = append(all, Builtin{b.Name, "built-in", b.Name + "(" + strings.Join(params, ", ") + ")", b.Doc})
 	}
 	return all
 }
