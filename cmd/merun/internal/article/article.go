@@ -33,6 +33,7 @@ type Link struct{ ID, Name string }
 type Version struct {
 	Code      Code
 	Place     string
+	Reason    string // the comment above a change
 	Change    bool
 	HouseRule bool
 }
@@ -72,7 +73,13 @@ func Of(d *interp.Declaration) *Article {
 			a.ChangedAt = append(a.ChangedAt, render.Place(place))
 		}
 		if a.Table == nil && d.Kind != "sheet" {
-			a.Versions = append(a.Versions, Version{codeOf(place.Written(), d), render.Place(place), i > 0, version.HouseRule})
+			shown := Version{Code: codeOf(place.Written(), d), Place: render.Place(place), Change: i > 0, HouseRule: version.HouseRule}
+			if doc := version.Decl.About().Doc; i > 0 {
+				shown.Reason = doc
+			} else {
+				a.Doc = doc
+			}
+			a.Versions = append(a.Versions, shown)
 		}
 	}
 	for _, m := range d.Members {

@@ -27,7 +27,7 @@ type Stat struct {
 }
 
 // Wide reports whether a stat needs a line to itself.
-func (s Stat) Wide() bool { return len(s.Items) > 0 || len(s.Text)+len(s.Was) > 24 }
+func (s Stat) Wide() bool { return len(s.Items) > 0 || len(s.Text) > 14 || len(s.Was) > 10 }
 
 // Moved reports whether a stat, or one of its items, was different before.
 func (s Stat) Moved() bool { return s.Was != "" || slices.ContainsFunc(s.Items, Stat.Moved) }

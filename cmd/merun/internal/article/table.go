@@ -40,7 +40,7 @@ func tableOf(d *interp.Declaration) *Table {
 		}
 		for c, cell := range row {
 			cells[c] = Cell{Text: cell.Text, Key: c < source.Keys, Formula: cell.Formula, HouseRule: cell.HouseRule, Keys: keys, Column: source.Columns[c]}
-			if plain, ok := asPlain(cell.Text); cell.Formula && ok {
+			if plain, ok := asPlain(cell.Text); ok {
 				cells[c].Text, cells[c].Formula = plain, false
 			}
 		}
@@ -55,14 +55,18 @@ func tableOf(d *interp.Declaration) *Table {
 	return table
 }
 
-// asPlain gives a formula that is only dice, or nothing, as an ordinary cell.
+// asPlain gives a formula that is only dice, a range or nothing, as an ordinary cell.
 func asPlain(formula string) (text string, ok bool) {
-	text = strings.TrimPrefix(formula, "=")
+	text, ok = strings.CutPrefix(formula, "=")
+	if !ok {
+		return "", false
+	}
 	if text == "none" || text == "[]" || text == "{}" {
 		return "", true
 	}
 	value, _ := stdlib.ParseCell(text)
-	return text, stdlib.Kind(value) == "dice"
+	_, isBand := stdlib.ParseBand(text)
+	return text, stdlib.Kind(value) == "dice" || isBand && strings.Contains(text, "..")
 }
 
 // foldIntoGrid turns a row for each cell into a two-way chart, with the key after side along the top.
@@ -87,7 +91,7 @@ func (t *Table) foldIntoGrid(side int) {
 
 // Parts cuts a table that is too wide for a page into several, each with the keys.
 func (t *Table) Parts() []*Table {
-	const page, widestColumn, gap = 108, 30, 3
+	const page, widestColumn, gap = 100, 30, 3
 	widths, keys := make([]int, len(t.Head)), 0
 	for c, heading := range t.Head {
 		for word := range strings.FieldsSeq(Label(heading)) {

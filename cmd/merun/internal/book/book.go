@@ -30,7 +30,7 @@ func Whole(ctx context.Context, rules *interp.Rules) (*Book, error) {
 	b := titled(rules)
 	session := rules.Session(interp.Options{})
 	defer session.Close()
-	shown := map[string]bool{}
+	shown, changing := map[string]bool{}, article.ChangingFiles(rules)
 	for _, source := range article.Chapters(rules, func(*interp.Declaration) bool { return true }) {
 		chapter := Chapter{Title: source.Title}
 		if source.File != article.Main(rules) {
@@ -38,6 +38,7 @@ func Whole(ctx context.Context, rules *interp.Rules) (*Book, error) {
 		}
 		for _, d := range source.Declarations {
 			a := article.Of(d)
+			a.HouseRule = a.HouseRule || changing[d.File] && d.Kind != "stored"
 			if sheet := storedSheet(ctx, session, d); sheet != nil {
 				a.Stats = article.StatsOf(sheet)
 			}

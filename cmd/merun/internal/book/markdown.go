@@ -120,6 +120,7 @@ func (m *markdown) versions(versions []article.Version) {
 	for i, version := range versions {
 		if i > 0 {
 			m.add("Changed at %s%s:", escape(version.Place), when(version.HouseRule, houseMark))
+			m.prose(version.Reason)
 		}
 		m.add("%[1]s\n%[2]s\n%[1]s", fence(version.Code.String(), 3), version.Code)
 	}

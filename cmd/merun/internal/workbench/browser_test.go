@@ -153,6 +153,19 @@ func TestBrowserLosesNothingThatWasTyped(t *testing.T) {
 	}
 }
 
+func TestBrowserReturnsToTheWorkInHand(t *testing.T) {
+	b := browse(t, start(t, "game.mer"))
+	b.open("/house?file=ents")
+	b.fill("#text", "# Ents")
+	b.open("/rules/peoples")
+	b.click(`a.cell[href*="key=Hobbit"][href*="column=size"]`)
+	b.until(`document.querySelector("#text").value.startsWith("# Ents\n\namend table peoples {")`)
+	b.press("1d3+3")
+	b.shows("#changes", "1d3+2 1d3+3")
+	b.open("/house?file=house.mer")
+	b.shows("#elsewhere", "ents.mer")
+}
+
 func TestBrowserFollowsTheDisk(t *testing.T) {
 	b := browse(t, start(t, "game.mer"))
 	b.open("/rules/hit_points")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/merun-rules/merun/cmd/merun/internal/article"
 	"github.com/merun-rules/merun/cmd/merun/internal/chart"
+	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
 	"github.com/merun-rules/merun/cmd/merun/internal/workbench/form"
 	"github.com/merun-rules/merun/interp"
 	"github.com/merun-rules/merun/stdlib/dice"
@@ -113,7 +114,7 @@ func (s *Server) explain(r *request) (reply, error) {
 
 // branchOf unfolds a tree for as long as it stays narrow.
 func branchOf(step *interp.Step, level int, open bool) branch {
-	const openLevels, narrow = 3, 5
+	const openLevels, narrow, longest = 3, 5, 50
 	const deepest = 100 // browsers flatten what is nested much deeper
 	b := branch{Step: step, Lead: step.Label, Result: step.Value, Open: open}
 	switch step.Kind {
@@ -128,6 +129,9 @@ func branchOf(step *interp.Step, level int, open bool) branch {
 	}
 	if b.Result == b.Lead {
 		b.Result = ""
+	}
+	if short := terminal.Cut(b.Result, longest); short != b.Result && level > 0 {
+		b.Result, b.Details = short, []string{"= " + b.Result}
 	}
 	for _, formula := range []string{step.Formula, step.Filled} {
 		if formula != "" && formula != step.Label && formula != step.Value && !slices.Contains(b.Details, "= "+formula) {

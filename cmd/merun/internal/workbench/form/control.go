@@ -3,6 +3,7 @@
 package form
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -38,6 +39,14 @@ type Row struct{ Key, Value *Control }
 // Numeric reports whether a keyboard of digits will do.
 func (c *Control) Numeric() bool {
 	return c.accepts != nil && c.accepts.Range != nil && stdlib.IsNumber(c.accepts.Range.Low) && stdlib.Order(c.accepts.Range.Low, stdlib.Int(0)) >= 0
+}
+
+// Printed is a control's value for paper, where a box would cut it short.
+func (c *Control) Printed() string {
+	if at := slices.IndexFunc(c.Choices, func(choice Choice) bool { return choice.Formula == c.Value }); at >= 0 {
+		return c.Choices[at].Label
+	}
+	return cmp.Or(c.Value, c.Placeholder)
 }
 
 // maker makes the controls of one form.

@@ -97,6 +97,15 @@ export class Kept {
     }
   }
 
+  /** Gives the rest of each kept name that starts with this one. */
+  endings() {
+    try {
+      return Object.keys(localStorage).filter((key) => key.startsWith(this.key)).map((key) => key.slice(this.key.length));
+    } catch {
+      return [];
+    }
+  }
+
   /** @param {() => void} changed is called when another tab changes it */
   follow(changed) {
     addEventListener("storage", (event) => {

@@ -126,8 +126,18 @@ watchDisk(async (rulesChanged) => {
   if (!(await readDisk()) && rulesChanged) preview();
 }, file);
 
-restore();
 const wanted = new URLSearchParams(location.search);
-history.replaceState(null, "", `/house?${new URLSearchParams({ file })}`);
-if (wanted.has("change")) change(wanted);
-if (wanted.has("line")) selectLine(Number(wanted.get("line")));
+const elsewhere = new Kept("draft ").endings().filter((name) => name !== file);
+for (const name of elsewhere) {
+  byId("elsewhere").hidden = false;
+  byId("elsewhere").append(Object.assign(document.createElement("a"), { href: `/house?${new URLSearchParams({ file: name })}`, textContent: name }));
+}
+if (!wanted.has("file") && unsaved.get() === null && elsewhere.length === 1) {
+  wanted.set("file", elsewhere[0]); // the work in hand
+  location.replace(`/house?${wanted}`);
+} else {
+  restore();
+  history.replaceState(null, "", `/house?${new URLSearchParams({ file })}`);
+  if (wanted.has("change")) change(wanted);
+  if (wanted.has("line")) selectLine(Number(wanted.get("line")));
+}
