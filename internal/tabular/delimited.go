@@ -2,6 +2,8 @@ package tabular
 
 import (
 	"encoding/csv"
+	"errors"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,6 +38,8 @@ func Text(name string, data []byte) (*lang.Source, *lang.Diagnostic) {
 	return source, nil
 }
 
+var separatorLine = pattern(`(?i)^"?sep=([,;\t|])`)
+
 func readDelimited(name string, data []byte, shape Shape) ([]*page, *lang.Diagnostic) {
 	source, fault := Text(name, data)
 	if fault != nil {
@@ -47,8 +51,8 @@ func readDelimited(name string, data []byte, shape Shape) ([]*page, *lang.Diagno
 	}
 	p := &page{source: source}
 	first, _, _ := strings.Cut(body.Written(), "\n")
-	if stated := strings.TrimPrefix(strings.TrimSuffix(first, "\r"), `"`); len(stated) > 4 && strings.EqualFold(stated[:4], "sep=") && strings.Contains(",;\t|", stated[4:5]) {
-		p.separator, body.Start = rune(stated[4]), body.Start+len(first)
+	if stated := separatorLine().FindStringSubmatch(first); stated != nil {
+		p.separator, body.Start = rune(stated[1][0]), body.Start+len(first)
 	} else {
 		p.separator = findSeparator(body, shape)
 	}
@@ -105,8 +109,10 @@ func cut(body lang.Span, separator rune) ([]row, *lang.Diagnostic) {
 	var rows []row
 	for filledTo := 0; ; {
 		record, err := records.Read()
-		if err != nil { // with lazy quotes, only the end of the text
+		if errors.Is(err, io.EOF) {
 			return rows, nil
+		} else if err != nil {
+			return rows, aboutFile(body.Source.Name, "this file cannot be read as rows of cells", "save it again as .csv")
 		}
 		start, end := startOf(0), int(records.InputOffset())
 		next := row{cells: make([]cell, len(record)), afterGap: start > filledTo}

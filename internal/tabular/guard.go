@@ -73,7 +73,7 @@ func Unguard(c *lang.Cell) bool {
 
 func needsGuard(text string) bool { return startsFormula(text) || readsAsOther(text) }
 
-func startsFormula(text string) bool { return text != "" && strings.Contains("=+-@", text[:1]) }
+func startsFormula(text string) bool { return text != "" && strings.ContainsAny(text[:1], "=+-@") }
 
 // readsAsOther reports whether a table file's cell would be taken for anything but this text.
 func readsAsOther(text string) bool {

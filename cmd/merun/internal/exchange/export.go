@@ -14,7 +14,11 @@ import (
 )
 
 // Exporters write a table's declaration in a form, by that form's name.
-var Exporters = map[string]func(*interp.Declaration) (*Result, error){"csv": toCSV, "markdown": toMarkdown, "foundry": toFoundry}
+var Exporters = map[string]func(*interp.Declaration) (*Result, error){
+	"csv":      toCSV,
+	"markdown": func(d *interp.Declaration) (*Result, error) { return toMarkdown(d), nil },
+	"foundry":  toFoundry,
+}
 
 // spelling writes a cell that is a number, dice, a die code or a band.
 type spelling func(interp.Cell) string
@@ -133,7 +137,7 @@ func guarded(cell lang.Cell) string {
 	return cell.Text
 }
 
-func toMarkdown(d *interp.Declaration) (*Result, error) {
+func toMarkdown(d *interp.Declaration) *Result {
 	result := &Result{}
 	rows := cellsOf(d, asPrinted, result)
 	widths := make([]int, len(rows[0]))
@@ -159,7 +163,7 @@ func toMarkdown(d *interp.Declaration) (*Result, error) {
 		}
 	}
 	result.Text = out.String()
-	return result, nil
+	return result
 }
 
 // An underscore between letters is plain, as in long_lived.

@@ -26,9 +26,8 @@ type Result struct {
 	Remarks []*lang.Diagnostic
 }
 
-func (r *Result) remark(at lang.Span, format string, args ...any) *lang.Diagnostic {
+func (r *Result) remark(at lang.Span, format string, args ...any) {
 	r.Remarks = append(r.Remarks, &lang.Diagnostic{Span: at, Message: fmt.Sprintf(format, args...)})
-	return r.Remarks[len(r.Remarks)-1]
 }
 
 func refusal(at lang.Span, hint, format string, args ...any) error {

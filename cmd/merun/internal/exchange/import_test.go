@@ -34,6 +34,7 @@ var samples = [][]string{
 	{"t.csv", "Gear list\nname,a\nx,1", "# Gear list table t", "taken for the heading"},
 	{"t.csv", "name,born\nx,2001-02-03", "| x | 2001-02-03 |", "remark: 2001-02-03 is a date"},
 	{"t.csv", "bulk,a\n12-Feb,1", "fault: 12-Feb is a date"},
+	{"t.csv", "name,2-4,7,a\nx,1,2,3", "| name | the_2_4 | 7 | a |"},
 	{"dice.csv", "name,a\nx,1", "table dice_2("},
 
 	{"p.md", "# Loot\n\nName | Worth\n:--|--:\n**Gem** [x](y) | 1d6*10 or 2d6*10\n`a\\|b`<br>c &amp; <name> | \"12\"\n\n> | a | b |\n> |---|---|\n> | 1 | 2 |",

@@ -17,7 +17,7 @@ func (d *draft) settle(result *Result) {
 	if rolled, ok := diceKey(d.heading[0].Text); ok && d.bands() != nil {
 		d.dice, d.heading[0].Text = true, rolled
 	}
-	down := slices.IndexFunc(d.heading, func(c lang.Cell) bool { return isScaled(c) })
+	down := slices.IndexFunc(d.heading, isScaled)
 	if across := d.heading[max(down, 0):]; down > 0 && len(across) > 1 && areScaled(across) && distinct(across) && d.identifiedBy(down) {
 		d.grid, d.keys = true, down
 	} else {

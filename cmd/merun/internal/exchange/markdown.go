@@ -75,7 +75,7 @@ func (p *page) pointOut(block ast.Node, start, message, hint string) {
 	for i := range block.Lines().Len() {
 		line := block.Lines().At(i)
 		if at := p.place(line); strings.HasPrefix(strings.TrimSpace(at.Written()), start) {
-			p.result.remark(at, "%s", message).Hint = hint
+			p.result.Remarks = append(p.result.Remarks, &lang.Diagnostic{Span: at, Message: message, Hint: hint})
 			return
 		}
 	}

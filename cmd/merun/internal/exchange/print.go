@@ -26,7 +26,7 @@ func (d *draft) nameColumns(result *Result) {
 		name := identifier(cell.Text, "column")
 		if cell.Text == "" && i == 0 {
 			name = "key"
-		} else if isScaled(*cell) && i >= d.keys {
+		} else if cell.Text != "" && strings.Trim(cell.Text, "0123456789") == "" && i >= d.keys {
 			name = cell.Text // for t(key)["1"]
 		}
 		if name = taken.claim(name); stdlib.Fold(name) != stdlib.Fold(cell.Text) {
