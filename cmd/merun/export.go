@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -23,8 +24,8 @@ func (exportCommand) Help() string {
 }
 
 func (c *exportCommand) Run(ctx context.Context, a *app) error {
-	write := exchange.Exporters[strings.ToLower(c.To)]
-	if write == nil {
+	form := strings.ToLower(c.To)
+	if !slices.Contains(exchange.Forms, form) {
 		return &usageError{"export cannot write " + c.To, "--to takes csv, markdown or foundry"}
 	}
 	rules, err := a.loadSome(ctx)
@@ -38,7 +39,7 @@ func (c *exportCommand) Run(ctx context.Context, a *app) error {
 	} else if d.Table() == nil {
 		return faultf("%s is not a table, and only tables can be exported", name)
 	}
-	exported, err := write(d)
+	exported, err := exchange.Export(d, form)
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,18 @@ import (
 	"github.com/merun-rules/merun/stdlib"
 )
 
-// Exporters write a table's declaration in a form, by that form's name.
-var Exporters = map[string]func(*interp.Declaration) (*Result, error){
-	"csv":      toCSV,
-	"markdown": func(d *interp.Declaration) (*Result, error) { return toMarkdown(d), nil },
-	"foundry":  toFoundry,
+// Forms are what a table can be exported as.
+var Forms = []string{"csv", "markdown", "foundry"}
+
+// Export writes a table in one of the Forms.
+func Export(table *interp.Declaration, form string) (*Result, error) {
+	switch form {
+	case "markdown":
+		return toMarkdown(table), nil
+	case "foundry":
+		return toFoundry(table)
+	}
+	return toCSV(table)
 }
 
 // spelling writes a cell that is a number, dice, a die code or a band.

@@ -102,7 +102,7 @@ func TestExportThenImportGivesTheSameTable(t *testing.T) {
 			}
 			text := randomTable(t, kind)
 			before := loadT(t, map[string]string{"t.mer": text})
-			exported, err := Exporters[form](before)
+			exported, err := Export(before, form)
 			if err != nil {
 				t.Fatal(err)
 			}
