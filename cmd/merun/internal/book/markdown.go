@@ -60,7 +60,7 @@ func numbered(i int, chapter Chapter) string {
 }
 
 func (m *markdown) handout(b *Book) {
-	m.add("# House rules for %s", escape(b.Title))
+	m.add("# House rules\n\nGame: %s", escape(b.Title))
 	if len(b.Changes) == 0 {
 		m.add("There are no house rules. The game is played as it is written.")
 	}

@@ -20,7 +20,11 @@ func escape(text string) string {
 // lineStart keeps an escaped paragraph from being read as a list or a ruled line.
 func lineStart(text string) string {
 	rest := strings.TrimLeft(text, "0123456789")
-	if rest != "" && (rest == text && strings.Contains("-+", rest[:1]) || rest != text && strings.Contains(".)", rest[:1])) {
+	markers := "-+"
+	if rest != text {
+		markers = ".)"
+	}
+	if strings.IndexAny(rest, markers) == 0 {
 		return text[:len(text)-len(rest)] + `\` + rest
 	}
 	return text
