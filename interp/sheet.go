@@ -29,6 +29,7 @@ type Field struct {
 	Name      string
 	Input     bool
 	Value     Value
+	Brief     Value  // Value, with each stored sheet in it as its name
 	Literal   string // a formula that gives the value back
 	HouseRule bool   // its value rests on one
 	Faults    Faults // why it has no value
@@ -74,7 +75,7 @@ func viewSheet(m *machine.Machine, live *machine.Sheet) *Sheet {
 		shown := Field{Name: field.Name, Input: field.IsInput}
 		shown.Faults = faultsOf(m, func() {
 			value := m.Field(live, field, nil)
-			shown.Value, shown.Literal = m.Plain(value), m.Formula(value, "  ")
+			shown.Value, shown.Brief, shown.Literal = m.Plain(value), m.Brief(value), m.Formula(value, "  ")
 		})
 		view.Fields = append(view.Fields, shown)
 	}

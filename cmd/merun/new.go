@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
@@ -43,7 +44,7 @@ func (c *newCommand) Run(ctx context.Context, a *app) error {
 	if kind == nil || kind.Kind != "sheet" {
 		return noSuchSheet(rules, c.Sheet)
 	}
-	formula, err := callOf(kind.Name, c.Inputs, kind.Members)
+	formula, err := callOf(kind.Name, c.withName(kind), kind.Members)
 	if err != nil {
 		return err
 	}
@@ -53,6 +54,21 @@ func (c *newCommand) Run(ctx context.Context, a *app) error {
 	}
 	sheet.Name = c.Name
 	return a.printSheet(sheet, useLines(rules)+"\n"+sheet.Create(c.Name))
+}
+
+// withName also gives --name to a sheet's own input "name", unless that is given or is not text.
+func (c *newCommand) withName(kind *interp.Declaration) []string {
+	takesName := slices.ContainsFunc(kind.Members, func(m interp.Member) bool {
+		return m.Kind == "input" && m.Name == "name" && (m.Type == nil || m.Type.Kind == "text")
+	})
+	given := slices.ContainsFunc(c.Inputs, func(input string) bool {
+		name, _, _ := strings.Cut(input, "=")
+		return strings.TrimSpace(name) == "name"
+	})
+	if c.Name == unnamed || !takesName || given {
+		return c.Inputs
+	}
+	return append(c.Inputs, "name=="+stdlib.Literal(strings.ReplaceAll(c.Name, "_", " ")))
 }
 
 func rollLegal(ctx context.Context, a *app, rules *interp.Rules, formula string) (*interp.Sheet, error) {

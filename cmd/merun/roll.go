@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/render"
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
@@ -11,6 +12,7 @@ import (
 
 type rollCommand struct {
 	Formula words `arg:"" help:"Dice, a table keyed by dice, or any other formula."`
+	Quiet   bool  `short:"q" help:"Show only what is said and the result, without the dice."`
 }
 
 func (rollCommand) Help() string {
@@ -47,17 +49,31 @@ func (c *rollCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	var played playedJSON
+	var waiting []string // rolls wait for the line that tells of them, to be indented further than it is
+	showRolls := func(indent string) {
+		for _, throw := range waiting {
+			a.out.Print(a.out.Hang(indent+"  ", throw))
+		}
+		waiting = nil
+	}
 	throws := 0
-	threw := func(throw *dice.Throw) {
-		switch throws++; {
-		case throws > mostThrows:
-		case a.JSON:
-			played.Rolls = append(played.Rolls, render.ThrowAsJSON(throw))
-		default:
-			a.out.Print(a.out.Hang("  ", render.Throw(a.out.Style, throw)))
+	options := interp.Options{Say: func(line string) {
+		showRolls(line[:len(line)-len(strings.TrimLeft(line, " "))])
+		a.narrate(&played)(line)
+	}}
+	if !c.Quiet {
+		options.Threw = func(throw *dice.Throw) {
+			switch throws++; {
+			case throws > mostThrows:
+			case a.JSON:
+				played.Rolls = append(played.Rolls, render.ThrowAsJSON(throw))
+			default:
+				waiting = append(waiting, render.Throw(a.out.Style, throw))
+			}
 		}
 	}
-	value, err := a.session(rules, interp.Options{Say: a.narrate(&played), Threw: threw}).Roll(ctx, c.Formula.String())
+	value, err := a.session(rules, options).Roll(ctx, c.Formula.String())
+	showRolls("")
 	if throws > mostThrows {
 		a.remark("%s not shown", terminal.Count(throws-mostThrows, "further roll"))
 	}

@@ -21,7 +21,7 @@ func (m *Machine) Formula(v Value, indent string) string {
 		}
 		return stdlib.Literal(t.Key())
 	case *Sheet:
-		if symbol := m.shared.Set.Lookup(t.stored, nil); symbol != nil && t.Same(m.Global(symbol.Current, nil)) {
+		if m.isStored(t) {
 			return t.stored
 		}
 		for _, input := range t.kind.Inputs {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
 	"github.com/merun-rules/merun/interp"
+	"github.com/merun-rules/merun/lang"
 )
 
 // With no depth given, a tree goes as deep as it can within comfortableSteps, and a step shows
@@ -23,26 +24,31 @@ const fewRulings = 5
 // The rulings it rests on follow the tree, with those of hidden steps if they are few.
 func Explanation(style terminal.Style, root *interp.Step, depth int) string {
 	levels := stepsByLevel(root)
-	tree := tree{style: style, depth: depth, breadth: math.MaxInt}
+	tree := tree{style: style, depth: depth, breadth: math.MaxInt, firsts: map[identity]*interp.Step{}, drawn: map[*interp.Step]bool{}}
 	if depth == 0 {
 		tree.depth, tree.breadth = comfortableDepth(levels), comfortableSteps
 	}
+	walk([]*interp.Step{root}, func(step *interp.Step) {
+		if len(step.Steps) > 0 && tree.firsts[identityOf(step)] == nil {
+			tree.firsts[identityOf(step)] = step
+		}
+	})
 	tree.step(root, 0, "", "")
-	unseen := slices.DeleteFunc(tree.hiddenRulings, func(ruling string) bool { return slices.Contains(tree.rulings, ruling) })
-	hidden := terminal.Count(tree.hidden, "step")
+	undrawn, unseen := tree.leftOut(root)
+	hidden := terminal.Count(undrawn, "step")
 	if len(unseen) > fewRulings {
 		hidden += " and their " + terminal.Count(len(unseen), "ruling")
 	} else {
 		tree.rulings = append(tree.rulings, unseen...)
 	}
 
-	if len(tree.rulings) > 0 || tree.hidden > 0 {
+	if len(tree.rulings) > 0 || undrawn > 0 {
 		tree.out.WriteString("\n")
 	}
 	for i, ruling := range tree.rulings {
 		tree.out.WriteString(style.Hang(style.Marked(fmt.Sprintf("ruling %d: ", i+1)), terminal.Visible(ruling)))
 	}
-	if tree.hidden > 0 {
+	if undrawn > 0 {
 		note := fmt.Sprintf("%s not shown; --depth %d shows everything", hidden, len(levels)-1)
 		tree.out.WriteString(style.Dim(note) + "\n")
 	}
@@ -78,17 +84,35 @@ type tree struct {
 	depth, breadth int
 	out            strings.Builder
 	rulings        []string
-	hiddenRulings  []string
-	hidden         int
+	firsts         map[identity]*interp.Step // what each repeated step repeats
+	drawn          map[*interp.Step]bool
+}
+
+type identity struct {
+	label, value string
+	place        lang.Span
+}
+
+func identityOf(step *interp.Step) identity { return identity{step.Label, step.Value, step.Place} }
+
+// inFull gives the step that a repeated one stands for, if this is the first chance to show more of it.
+func (t *tree) inFull(step *interp.Step, level int) *interp.Step {
+	if first := t.firsts[identityOf(step)]; step.Repeated && first != nil && (!t.drawn[first] || !t.drawn[first.Steps[0]] && level < t.depth) {
+		return first
+	}
+	return step
 }
 
 // step draws one step: its first line after branch, and everything else after trunk.
 func (t *tree) step(step *interp.Step, level int, branch, trunk string) {
+	t.drawn[step] = true
+	step = t.inFull(step, level)
+	t.drawn[step] = true
 	shown := step.Steps[:min(len(step.Steps), t.breadth)]
 	if level >= t.depth {
 		shown = nil
 	}
-	first := []string{t.headline(step, level), t.marks(step)}
+	first := []string{t.headline(step, level), t.marks(step, level, shown)}
 	if level > 0 || step.Kind != "formula" {
 		first = append(first, t.style.Dim(Place(step.Place)))
 	}
@@ -96,7 +120,7 @@ func (t *tree) step(step *interp.Step, level int, branch, trunk string) {
 		first = append(first, t.style.Dim("(as above)"))
 	}
 	if len(shown) == 0 && len(step.Steps) > 0 {
-		first = append(first, t.style.Dim("(+"+terminal.Count(t.hide(step.Steps), "step")+")"))
+		first = append(first, t.style.Dim("(+"+terminal.Count(countSteps(step.Steps), "step")+")"))
 	}
 	first = slices.DeleteFunc(first, func(part string) bool { return part == "" })
 	t.out.WriteString(t.style.Dim(branch) + strings.Join(first, "  ") + "\n")
@@ -120,7 +144,7 @@ func (t *tree) step(step *interp.Step, level int, branch, trunk string) {
 		}
 	}
 	if rest := step.Steps[len(shown):]; len(shown) > 0 && len(rest) > 0 {
-		t.out.WriteString(t.style.Dim(trunk+"└─ (+"+terminal.Count(t.hide(rest), "step")+")") + "\n")
+		t.out.WriteString(t.style.Dim(trunk+"└─ (+"+terminal.Count(countSteps(rest), "step")+")") + "\n")
 	}
 }
 
@@ -169,7 +193,8 @@ func (t *tree) details(step *interp.Step) []string {
 	return lines
 }
 
-func (t *tree) marks(step *interp.Step) string {
+// marks says "rests on a ruling" only at the root and where the ruling is out of sight, as most steps rest on one.
+func (t *tree) marks(step *interp.Step, level int, shown []*interp.Step) string {
 	var own, below []string
 	if step.HouseRule {
 		own = append(own, "house rule")
@@ -179,7 +204,8 @@ func (t *tree) marks(step *interp.Step) string {
 	for _, ruling := range step.Rulings {
 		own = append(own, fmt.Sprintf("ruling %d", t.number(ruling)))
 	}
-	if step.RestsOnRuling && len(step.Rulings) == 0 {
+	inSight := step.Repeated || slices.ContainsFunc(shown, func(s *interp.Step) bool { return s.RestsOnRuling })
+	if step.RestsOnRuling && len(step.Rulings) == 0 && (level == 0 || !inSight) {
 		below = append(below, "a ruling")
 	}
 	if len(below) > 0 {
@@ -198,54 +224,30 @@ func (t *tree) number(ruling string) int {
 	return slices.Index(t.rulings, ruling) + 1
 }
 
-// hide counts steps that are not drawn, and keeps their rulings.
-func (t *tree) hide(steps []*interp.Step) int {
-	before := t.hidden
-	for _, step := range steps {
-		t.hidden++
+// leftOut counts the steps that were not drawn, and gives the rulings that only they rest on.
+func (t *tree) leftOut(root *interp.Step) (steps int, rulings []string) {
+	walk(root.Steps, func(step *interp.Step) {
+		if t.drawn[step] {
+			return
+		}
+		steps++
 		for _, ruling := range step.Rulings {
-			if !slices.Contains(t.hiddenRulings, ruling) {
-				t.hiddenRulings = append(t.hiddenRulings, ruling)
+			if !slices.Contains(t.rulings, ruling) && !slices.Contains(rulings, ruling) {
+				rulings = append(rulings, ruling)
 			}
 		}
-		t.hide(step.Steps)
-	}
-	return t.hidden - before
+	})
+	return steps, rulings
 }
 
-// StepJSON is a step of an explanation.
-type StepJSON struct {
-	Kind    string     `json:"kind"`
-	Label   string     `json:"label"`
-	Result  string     `json:"result,omitempty"`
-	Formula string     `json:"formula,omitempty"`
-	Filled  string     `json:"filled,omitempty"`
-	Row     string     `json:"row,omitempty"`
-	Roll    *ThrowJSON `json:"roll,omitempty"`
-	PlaceJSON
-	HouseRule        bool        `json:"house_rule,omitempty"`
-	Rulings          []string    `json:"rulings,omitempty"`
-	RestsOnHouseRule bool        `json:"rests_on_house_rule,omitempty"`
-	RestsOnRuling    bool        `json:"rests_on_ruling,omitempty"`
-	Repeated         bool        `json:"repeated,omitempty"`
-	Hidden           int         `json:"hidden,omitempty"`
-	Steps            []*StepJSON `json:"steps,omitempty"`
+func walk(steps []*interp.Step, visit func(*interp.Step)) {
+	for _, step := range steps {
+		visit(step)
+		walk(step.Steps, visit)
+	}
 }
 
-// StepAsJSON converts a step and those below it, to a depth.
-func StepAsJSON(step *interp.Step, depth int) *StepJSON {
-	converted := &StepJSON{
-		Kind: step.Kind, Label: step.Label, Result: step.Value, Formula: step.Formula, Filled: step.Filled,
-		Row: step.Row, Roll: ThrowAsJSON(step.Throw), PlaceJSON: PlaceAsJSON(step.Place),
-		HouseRule: step.HouseRule, Rulings: step.Rulings, Repeated: step.Repeated,
-		RestsOnHouseRule: step.RestsOnHouseRule, RestsOnRuling: step.RestsOnRuling,
-	}
-	if depth == 0 {
-		converted.Hidden = new(tree).hide(step.Steps)
-		return converted
-	}
-	for _, below := range step.Steps {
-		converted.Steps = append(converted.Steps, StepAsJSON(below, depth-1))
-	}
-	return converted
+func countSteps(steps []*interp.Step) (count int) {
+	walk(steps, func(*interp.Step) { count++ })
+	return count
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/merun-rules/merun/cmd/merun/internal/terminal"
 	"github.com/merun-rules/merun/interp"
-	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
 
@@ -31,13 +30,10 @@ func Sheet(style terminal.Style, sheet *interp.Sheet) string {
 			page.endBlock()
 		}
 		inputs = field.Input
-		switch {
-		case len(field.Faults) > 0:
+		if len(field.Faults) > 0 {
 			page.short = append(page.short, [2]string{name, style.Bad("?")})
-		case stdlib.Kind(field.Value) == "record" && lang.IsName(field.Literal):
-			page.add(name, field.Literal) // a stored sheet goes by its name
-		default:
-			page.add(name, field.Value)
+		} else {
+			page.add(name, field.Brief)
 		}
 	}
 	page.endBlock()
