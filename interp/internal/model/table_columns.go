@@ -159,7 +159,7 @@ func (t *Table) headsDice(heading *lang.Row, i int) bool {
 func (t *Table) addColumn(name, heading string, origin *Origin) *Column {
 	column := &Column{Origin: origin, Name: name, Heading: heading, Index: len(t.Columns)}
 	t.Columns = append(t.Columns, column)
-	t.byFold[stdlib.Fold(name)] = column
+	t.byFold[stdlib.Fold(name)], t.byFold[stdlib.Fold(heading)] = column, column
 	return column
 }
 

@@ -72,6 +72,12 @@ const (
 func excerpt(style terminal.Style, at lang.Span, hint string) string {
 	number, column := at.Source.Position(at.Start)
 	line := []rune(at.Source.Line(number))
+	if len(line) == 0 && number == 1 { // the fault is about the whole file
+		if hint == "" {
+			return ""
+		}
+		return "  " + hint + "\n"
+	}
 	start := min(column-1, len(line))
 	end := min(start+utf8.RuneCountInString(at.Written()), len(line))
 	before, inside, after := string(line[:start]), string(line[start:end]), string(line[end:])
