@@ -62,11 +62,14 @@ func (c *catalog) declaration(symbol *model.Symbol) *Declaration {
 	def, first := symbol.Current, symbol.History[0]
 	d := &Declaration{
 		Name: symbol.Name, Kind: string(def.Kind), Private: model.IsPrivate(symbol.Name),
-		File: c.files[first.File.Index], Place: first.Span, Rulings: rulingsOf(def.Origin), table: def.Table,
+		File: c.files[first.File.Index], Place: first.Span, table: def.Table,
 	}
 	for version := def; version != nil; version = version.Base {
 		d.Doc = cmp.Or(d.Doc, version.Decl.About().Doc)
 		d.Sources = append(d.Sources, version.Decl.About().Sources...)
+	}
+	for version := def; version != nil; version = version.BuildsOn() {
+		d.Rulings = append(d.Rulings, rulingsOf(version.Origin)...)
 	}
 	for _, origin := range symbol.History {
 		d.History = append(d.History, Version{origin.Decl, c.files[origin.File.Index], origin.HouseRule})

@@ -39,7 +39,7 @@ func (m *Machine) Invoke(def *model.Definition, site *lang.Span, args ...Value) 
 // invoke has a place in args for every parameter, and may change them.
 func (m *Machine) invoke(def *model.Definition, args []Value, site *lang.Span) Value {
 	if def.Sheet != nil {
-		return m.construct(def.Sheet, args, site)
+		return m.construct(def.Sheet, args, site, nil)
 	}
 	m.fillDefaults(def, args, site)
 	switch {

@@ -90,7 +90,14 @@ func (c *compiler) callDefinition(def *model.Definition, call *lang.Call) operan
 	m, site := c.Machine, &call.Span
 	args, places, complete := c.placeArguments(def, call)
 	var result operand
-	if def.Body == nil || c.in.Tail && c.in.Formula == call {
+	switch {
+	case def.Sheet != nil:
+		written := map[int]*lang.Span{}
+		for i, arg := range call.Args {
+			written[places[i]] = &arg.Span
+		}
+		result = c.applyAt(args, places, len(def.Params), func(args []Value) Value { return m.construct(def.Sheet, args, site, written) })
+	case def.Body == nil || c.in.Tail && c.in.Formula == call:
 		tail := def.Body != nil
 		result = c.applyAt(args, places, len(def.Params), func(args []Value) Value {
 			if tail && m.resumed == len(m.calls) {
@@ -98,7 +105,7 @@ func (c *compiler) callDefinition(def *model.Definition, call *lang.Call) operan
 			}
 			return m.invoke(def, args, site)
 		})
-	} else {
+	default:
 		callee := m.routine(def.Body)
 		result = c.applyAt(args, places, callee.Slots, func(frame []Value) Value {
 			if !complete {

@@ -134,11 +134,12 @@ func (m *Machine) blankSheet(kind *model.Sheet, site *lang.Span) *Sheet {
 	return s
 }
 
-func (m *Machine) construct(kind *model.Sheet, args []Value, site *lang.Span) Value {
+// construct makes a sheet. Written has the place of each argument, where that is known.
+func (m *Machine) construct(kind *model.Sheet, args []Value, site *lang.Span, written map[int]*lang.Span) Value {
 	s := m.blankSheet(kind, site)
 	for i, arg := range args {
 		if _, left := arg.(absent); !left {
-			s.inputs[i] = m.admit(kind.Inputs[i].Type, arg, kind.Inputs[i].Name, site)
+			s.inputs[i] = m.admit(kind.Inputs[i].Type, arg, kind.Inputs[i].Name, cmp.Or(written[i], site))
 		}
 	}
 	// Odds roll an input only when it is read, or the sheet is kept: one field of a new character then

@@ -116,6 +116,14 @@ type Definition struct {
 // Callable reports whether brackets may follow the name.
 func (d *Definition) Callable() bool { return d.Kind != KindConstant && d.Kind != KindStored }
 
+// BuildsOn returns the definition that this one replaced and still uses as base, or nil.
+func (d *Definition) BuildsOn() *Definition {
+	if d.Base != nil && mentionsBase(d.Decl) {
+		return d.Base
+	}
+	return nil
+}
+
 // Rows returns the table that a definition is or, if it is a rule put in a table's place, replaced.
 func (d *Definition) Rows() *Table {
 	for ; d != nil; d = d.Base {

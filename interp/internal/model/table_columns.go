@@ -52,12 +52,12 @@ func (l *linker) amended(amendment *Origin, versions []*Definition) *Table {
 	seen := slices.IndexFunc(versions, func(def *Definition) bool { return def.Base == nil || amendment.follows(def.Origin) })
 	for i, later := range versions[:seen] {
 		settled := slices.ContainsFunc(versions[:i+1], func(def *Definition) bool { return def.follows(amendment) })
-		if !settled && !mentionsBase(later.Decl) {
+		if !settled && later.BuildsOn() == nil {
 			l.conflict(later.Name, later.Origin, amendment)
 		}
 	}
 	def := versions[seen]
-	for def.Table == nil && def.Base != nil && mentionsBase(def.Decl) {
+	for def.Table == nil && def.BuildsOn() != nil {
 		def = def.Base
 	}
 	if def.Table == nil {
