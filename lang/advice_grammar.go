@@ -129,6 +129,8 @@ func (s *stop) twoWords(last, found Span) {
 		s.fail(found, second+" is written in small letters", "write "+lower)
 	case slices.Contains(reservedWords, strings.ToLower(first)):
 		s.fail(last, first+" is written in small letters", "write "+strings.ToLower(first))
+	case s.lead == "remove" && slices.Contains(declarationWords, first):
+		s.fail(last, "a whole "+first+" cannot be removed, since others may use it", `a row is removed as in remove name("key"), and a rule is changed with replace`)
 	case s.wants(`"then"`, `"else"`, `"in"`) || s.wants("Block") && s.lead != "sheet":
 		s.missing()
 	case s.wants(`"="`, "Block"):

@@ -69,6 +69,9 @@ func (l *layout) failBad(t token) {
 	if t.kind == badOpenText && strings.ContainsAny(span.Written(), "“”") {
 		found.message = "this text is never closed, since curly quotes do not end a text"
 	}
+	if first, _ := utf8.DecodeRuneInString(span.Written()); t.kind == badCharacter && unicode.Is(unicode.Cf, first) {
+		found.hint = "it is invisible, and probably came with pasted text; type this part again"
+	}
 	l.fail(span, strings.ReplaceAll(found.message, "$", written), strings.ReplaceAll(found.hint, "$", written))
 }
 

@@ -122,7 +122,7 @@ func (b *builder) record(syntax *compoundSyntax, afterWith bool) Expr {
 		if !ok {
 			b.fail(item.key.Place(), "a record's key is a name or a quoted text", "put it in quotes, or in [ ] to work it out")
 		} else if len(path) > 1 && !afterWith {
-			b.fail(item.key.Place(), "a key can have several steps only after with", "nest the records, as in {skills: {Swim: 1}}")
+			b.fail(item.key.Place(), "a key can have several steps only after with", "nest the records, as in {skills: {Swim: 1}}; to read from a changed copy, write (x with {…}).field")
 		}
 		record.Entries = append(record.Entries, &Entry{item.Span, path, item.value})
 	}

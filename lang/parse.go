@@ -75,6 +75,8 @@ func checkEncoding(span Span) *Diagnostic {
 	switch {
 	case prefixLength(text, "\xFF\xFE", "\xFE\xFF") > 0 || len(text) >= 4 && (text[0]|text[2] == 0 || text[1]|text[3] == 0):
 		return at(0, "this file is saved as UTF-16, and must be UTF-8", "save it again, choosing UTF-8 as the encoding")
+	case strings.HasPrefix(text, `{\rtf`):
+		return at(0, "this file is saved as rich text, and must be plain text", "save it again as plain text")
 	case !utf8.ValidString(text):
 		offset := 0
 		for r, size := utf8.DecodeRuneInString(text); r != utf8.RuneError || size != 1; r, size = utf8.DecodeRuneInString(text[offset:]) {

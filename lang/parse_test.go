@@ -90,6 +90,7 @@ func TestOneMessageNamesTheCause(t *testing.T) {
 	repeat := strings.Repeat
 	for i, c := range []struct{ text, cause string }{
 		{"\xFF\xFEr\x00u\x00", "UTF-16"},
+		{`{\rtf1\ansi rule a = 1\par}`, "rich text"},
 		{"r\x00u\x00l\x00e\x00", "UTF-16"},
 		{"rule \xC9owyn = 1\nrule \xC9omer = 2", "not saved as UTF-8"},
 		{"# a\rrule a = 1\r", "CR alone"},

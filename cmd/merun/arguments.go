@@ -42,6 +42,9 @@ func callOf(callee string, arguments []string, members []interp.Member) (string,
 		if name = strings.TrimSpace(name); !found {
 			return "", &usageError{fmt.Sprintf("%q is not name=value", argument), "put quotes round a value with spaces, as in place='Bag End'"}
 		}
+		if record, key, dotted := strings.Cut(name, "."); dotted {
+			return "", &usageError{argument + ": a record is given whole, as a formula", fmt.Sprintf("as in '%s=={%s: …}'", record, key)}
+		}
 		if err := checkName(argument, name); err != nil {
 			return "", err
 		}

@@ -83,6 +83,7 @@ func TestRollsThatFail(t *testing.T) {
 	}{
 		{"2d6", []int{3}, "ran out"},
 		{"2d6kh1", []int{3, 7}, "a d6 cannot show 7"},
+		{"d%", []int{0}, "printed as zero as 100"},
 		{"1dF", []int{2}, "from -1 to 1 cannot show 2"},
 		{"1d6/(1d2-1)", []int{3, 1}, "1d2-1 came to zero"},
 		{"1d6!", slices.Repeat([]int{6}, 1001), "1,000 explosions"},

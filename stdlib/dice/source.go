@@ -60,6 +60,9 @@ func (g *Given) Face(low, high int) (int, error) {
 		return 0, fmt.Errorf("the given dice ran out, and %s is still to be rolled", dieName(low, high))
 	}
 	face := g.Faces[0]
+	if face == 0 && low == 1 && (high == 10 || high == 100) {
+		return 0, fmt.Errorf("%s cannot show 0; give the face that is printed as zero as %d", dieName(low, high), high)
+	}
 	if face < low || face > high {
 		return 0, fmt.Errorf("%s cannot show %d", dieName(low, high), face)
 	}

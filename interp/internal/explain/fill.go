@@ -60,13 +60,16 @@ func (s *Step) Filled() string {
 	whole := s.Formula.Place()
 	slices.SortStableFunc(s.notes, func(a, b note) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	var filled strings.Builder
-	at := whole.Start
+	at, needed := whole.Start, grips(s.Formula)
 	for _, part := range s.notes {
 		_, opaque := part.value.(stdlib.Opaque)
 		if opaque || part.Source != whole.Source || part.Start < at || part.End > whole.End || part.Span == model.Bare(s.Formula).Place() {
 			continue
 		}
 		if text := Short(part.value); len(text) <= longestFilled && stdlib.Size(part.value) <= longestFilled {
+			if gripOf(part.value, text) < needed[part.Span] {
+				text = "(" + text + ")"
+			}
 			filled.WriteString(whole.Source.Text[at:part.Start] + text)
 			at = part.End
 		}
@@ -75,6 +78,50 @@ func (s *Step) Filled() string {
 		return ""
 	}
 	return OneLine(filled.String() + whole.Source.Text[at:whole.End])
+}
+
+// grip is how tightly a value's text holds together. A loose one needs brackets, or (-2) ^ 2 would read as -2 ^ 2.
+type grip int
+
+const (
+	ofASum grip = iota
+	ofAProduct
+	ofASign
+	ofAWord
+)
+
+func gripOf(v stdlib.Value, text string) grip {
+	switch kind := stdlib.Kind(v); {
+	case kind != "number" && kind != "dice":
+	case strings.ContainsAny(text[1:], "+-"):
+		return ofASum
+	case strings.ContainsAny(text, "*/"):
+		return ofAProduct
+	case text[0] == '-':
+		return ofASign
+	}
+	return ofAWord
+}
+
+// grips gives the grip that each operand in a formula needs.
+func grips(formula lang.Expr) map[lang.Span]grip {
+	needed := map[lang.Span]grip{}
+	lang.Inspect(formula, func(node lang.Node) bool {
+		switch e := node.(type) {
+		case *lang.Unary:
+			needed[e.Operand.Place()] = ofAWord
+		case *lang.Field:
+			needed[e.Target.Place()] = ofAWord
+		case *lang.Binary:
+			needed[e.Left.Place()], needed[e.Right.Place()] = operandGrips[e.Op][0], operandGrips[e.Op][1]
+		}
+		return true
+	})
+	return needed
+}
+
+var operandGrips = map[string][2]grip{
+	"-": {ofASum, ofAProduct}, "*": {ofAProduct, ofAProduct}, "/": {ofAProduct, ofASign}, "%": {ofAProduct, ofASign}, "^": {ofAWord, ofASign},
 }
 
 // OneLine drops a formula's comments and line breaks.

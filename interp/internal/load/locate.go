@@ -63,7 +63,9 @@ func locate(name string, from location) (location, error) {
 	}
 	err := fault.Errorf("there is no bundled game called %q, and a rule file's name ends in .mer", name)
 	bundled := append(Games(), standard...)
-	if err.Hint = fault.Suggest(name, bundled); err.Hint == "" {
+	if err.Hint = fault.Suggest(name, bundled); path.Ext(name) != "" {
+		err.Hint = "rename a rule file to end in .mer; a spreadsheet's rows are read with table name(key) from …"
+	} else if err.Hint == "" {
 		err.Hint = "write " + name + extension + " for a file; bundled are " + fault.And(bundled)
 	}
 	return location{}, err

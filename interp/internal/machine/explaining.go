@@ -175,7 +175,13 @@ func (m *Machine) creditEdit(e *model.Edit, earlier *explain.Step) *explain.Step
 	return step
 }
 
+// tracingSteps is roughly what following a statement costs, so that an endless loop is stopped no later than in eval.
+const tracingSteps = 8
+
 func (m *Machine) explainStatement(in *instruction) Value {
+	if m.Trace.Full() {
+		m.Steps += tracingSteps
+	}
 	step := &explain.Step{Formula: in.Formula, Place: in.Place}
 	switch s := in.Statement.(type) {
 	case *lang.Let:

@@ -27,6 +27,8 @@ func (r *resolver) check(formula lang.Expr) {
 		err, place = r.missingField(e), e.Name.Span
 	case *lang.Record:
 		r.checkKeys(e)
+	case *lang.With:
+		r.checkChanges(e)
 	case *lang.Binary:
 		if slices.Contains(needNumbers, e.Op) {
 			r.checkCalled(e.Left)
@@ -85,5 +87,20 @@ func (r *resolver) checkCalled(operand lang.Expr) {
 	uncalled.Hint = "write " + name.Text + "(" + strings.Join(params, ", ") + ")"
 	if table := def.Rows(); table != nil && table.Dice != nil {
 		uncalled.Hint = "roll(" + name.Text + ") rolls on it, and " + name.Text + "(n) looks up a total of your own"
+	}
+}
+
+// checkChanges finds x with {CON: 12}.HP, which reads a field of the changes and not of the changed copy.
+func (r *resolver) checkChanges(e *lang.With) {
+	field, ok := e.Changes.(*lang.Field)
+	if !ok {
+		return
+	}
+	if record, ok := field.Target.(*lang.Record); ok && !slices.ContainsFunc(record.Entries, func(entry *lang.Entry) bool {
+		_, nested := entry.Value.(*lang.Record)
+		return nested
+	}) {
+		r.faults.Add(field.Name, "this reads %s from the changes, and not from the changed copy", field.Name.Text).
+			Hint = "put brackets round the copy, as in (x with {…})." + field.Name.Text
 	}
 }

@@ -160,6 +160,8 @@ func (t *tree) headline(step *interp.Step, level int) string {
 		return Throw(t.style, step.Throw)
 	case step.Kind == "return":
 		return strings.TrimSpace("return " + t.style.Bold(value))
+	case step.Kind == "require" && value == "[]":
+		return label + ": " + t.style.Bold("met")
 	case isCondition(step):
 		return step.Kind + " " + terminal.Visible(step.Formula) + ": " + t.style.Bold(value)
 	}
@@ -169,7 +171,9 @@ func (t *tree) headline(step *interp.Step, level int) string {
 	return label + " = " + t.style.Bold(value)
 }
 
-func isCondition(step *interp.Step) bool { return step.Kind == "if" || step.Kind == "require" }
+func isCondition(step *interp.Step) bool {
+	return step.Kind == "if" || step.Label == "require" // and not a sheet's whole requirement, which gives its problems
+}
 
 // details are the formula as written and as filled in, the row that matched, and the dice.
 func (t *tree) details(step *interp.Step) []string {
