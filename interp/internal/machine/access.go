@@ -1,12 +1,14 @@
 package machine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
+	"github.com/merun-rules/merun/stdlib/dice"
 )
 
 // fieldReader reads one name from whatever comes by, and remembers where it last found it.
@@ -90,6 +92,9 @@ func (m *Machine) fieldName(key Value, place *lang.Span) string {
 }
 
 func (m *Machine) contains(container, item Value, place *lang.Span) bool {
+	if held, ok := item.(*dice.Dice); ok && holdsOnlyNumbers(container) {
+		m.Fail(place, stdlib.HeldDice(held))
+	}
 	switch c := container.(type) {
 	case *stdlib.List:
 		item = like(c, item)
@@ -110,6 +115,19 @@ func (m *Machine) contains(container, item Value, place *lang.Span) bool {
 		m.Fail(place, err)
 	}
 	return found
+}
+
+// holdsOnlyNumbers reports whether looking for dice in a list or a table can only mean a forgotten roll.
+func holdsOnlyNumbers(container Value) bool {
+	switch c := container.(type) {
+	case *stdlib.List:
+		return len(c.Items()) > 0 && !slices.ContainsFunc(c.Items(), func(v Value) bool { return !stdlib.IsNumber(v) })
+	case model.Rule:
+		table := c.Definition.Rows()
+		return table != nil && len(table.Rows) > 0 &&
+			!slices.ContainsFunc(table.Rows, func(row *model.Row) bool { return row.Keys[0].Scale != model.Numbers })
+	}
+	return false
 }
 
 // like turns a row into its key, or a key into its row, to suit what a list or a record holds.

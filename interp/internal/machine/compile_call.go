@@ -162,6 +162,9 @@ func (c *compiler) placeArguments(def *model.Definition, call *lang.Call) (args 
 
 func (c *compiler) argument(def *model.Definition, param int, e lang.Expr) operand {
 	numeric := def.Builtin != nil && def.Builtin.Numeric || def.Sheet != nil && def.Sheet.Inputs[param].Type.Numeric()
+	if def.Builtin != nil && param == 1 && slices.Contains([]string{"take", "drop", "repeat", "get"}, def.Name) {
+		numeric = true // how many, or which
+	}
 	if table := def.Rows(); table != nil && param < table.Keys {
 		numeric = len(table.Rows) == 0 || stdlib.Kind(table.Rows[0].Keys[param].Value) != "dice"
 	}

@@ -38,15 +38,22 @@ func nearestKey(rows []*Row, column int, sought Key) string {
 	var spellings []string
 	seen := map[string]bool{}
 	closest, gap := "", math.Inf(1)
+	notBand := ""
 	for _, row := range rows {
 		key := row.Keys[column]
 		spelling := key.String()
 		if distance := max(key.Low-sought.Low, sought.High-key.High); key.Scale == sought.Scale && key.Scale != Unscaled && distance < gap {
 			closest, gap = spelling, distance
 		}
+		if _, isText := key.Value.(stdlib.Key); isText && sought.Scale != Unscaled && strings.ContainsAny(spelling, "0123456789") {
+			notBand = cmp.Or(notBand, spelling)
+		}
 		if !seen[spelling] {
 			seen[spelling], spellings = true, append(spellings, spelling)
 		}
+	}
+	if notBand != "" {
+		return "the key " + notBand + " is read as text; a band is written 2-12, 57+, ..3 or -5..-1"
 	}
 	if closest != "" {
 		return "the nearest key is " + closest

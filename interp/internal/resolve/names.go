@@ -94,6 +94,10 @@ func (r *resolver) unknown(name *lang.Name, called bool) {
 		unknown.Hint = `base is what a "replace" or an "amend" changes, and nothing stood here before`
 	case name.Text == "yes" || name.Text == "no":
 		unknown.Hint = "in a formula, write true or false"
+	case name.Text == model.Problems && r.body.Sheet != nil:
+		unknown.Hint = "write self.problems"
+	case r.body.Role == model.RoleBound && r.body.Owner != nil && r.body.Owner.Sheet != nil && r.body.Owner.Sheet.Field(name.Text) != nil:
+		unknown.Hint = "a type cannot use the sheet's fields; compare them in a require line"
 	case borrowed[strings.ToLower(name.Text)] != "":
 		unknown.Hint = borrowed[strings.ToLower(name.Text)]
 	case r.body.Role == model.RoleSetting && r.body.Params[0] == "base" && strings.HasSuffix(r.body.Name, "."+name.Text):
