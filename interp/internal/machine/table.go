@@ -85,13 +85,6 @@ func (m *Machine) lookUp(t *model.Table, keys []Value, site *lang.Span) Value {
 	if t.Gives != nil {
 		return m.cell(row, t.Gives, site)
 	}
-	if state.again && m.mode == Solving && m.still == nil && row.below == nil {
-		// Keeping a fault for later means following every path by hand, and here they never end.
-		for _, column := range row.rolling {
-			m.cell(row, t.Columns[column], site)
-		}
-		return row
-	}
 	return m.rollCells(row, site)
 }
 
@@ -123,6 +116,11 @@ func (m *Machine) rollCells(row *Row, site *lang.Span) *Row {
 		m.rollCells(row.above, site)
 	}
 	for _, column := range row.rolling {
+		if m.mode == Solving && m.still == nil && m.shared.table(row.table).again {
+			// To keep a fault, odds must follow every path one by one, and here the paths never end.
+			m.cell(row, row.table.Columns[column], site)
+			continue
+		}
 		m.aside(func() {
 			if refusal := m.attempt(func() { m.cell(row, row.table.Columns[column], site) }); refusal != nil {
 				var missing Value = &gap{refusal}
@@ -273,6 +271,9 @@ func (m *Machine) ownCell(row *Row, column *model.Column, cell *model.Cell, site
 
 func (m *Machine) cellFormula(row *Row, column *model.Column, body *model.Body, site *lang.Span) Value {
 	if slices.Contains(row.rolling, column.Index) {
+		if m.mode == Solving && m.routine(body).Solved { // the call is remembered by its row, which must not change
+			row = &Row{table: row.table, source: row.source, keys: row.keys, still: row.still}
+		}
 		return m.callUnder(row.still, body, site, row)
 	}
 	return m.callStill(body, site, row)

@@ -85,6 +85,12 @@ func Quote(text string) string {
 // Column finds a column whatever its letter case, accents and spacing, or returns nil.
 func (t *Table) Column(name string) *Column { return t.byFold[stdlib.Fold(name)] }
 
+// IsLiteral reports whether a column is a key, or has a literal cell in every row.
+func (t *Table) IsLiteral(column int) bool {
+	return column < t.Keys || t.Columns[column].Default == nil && t.Columns[column].Replace == nil &&
+		!slices.ContainsFunc(t.Rows, func(row *Row) bool { return row.Cells[column] == nil || row.Cells[column].Body != nil })
+}
+
 // ColumnNames lists the columns.
 func (t *Table) ColumnNames() []string {
 	names := make([]string, len(t.Columns))

@@ -168,3 +168,13 @@ func RollsOnItself(table *model.Definition) bool {
 	}
 	return visited[table]
 }
+
+// readsFormulas reports whether a cell may need more of its row than keys and literal cells.
+func readsFormulas(body *model.Body) bool {
+	for _, binding := range body.Names {
+		if binding.Scope == model.BaseValue || binding.Scope == model.RowColumn && !body.Table.IsLiteral(binding.Index) {
+			return true
+		}
+	}
+	return false
+}

@@ -232,7 +232,7 @@ func (p *Planner) markCheckpoints(r *Routine) {
 		r.Solved = r.Solved || in.Checkpoint || in.Turn
 	}
 	// A sheet or row that is still being made cannot be part of a state.
-	if r.Body.Sheet != nil || r.Body.Table != nil {
+	if r.Body.Sheet != nil || r.Body.Table != nil && readsFormulas(r.Body) {
 		r.Solved = r.Solved && !slices.Contains(r.Code[0].Live, 0)
 	}
 }
