@@ -39,9 +39,30 @@ func (r *Rules) Test(ctx context.Context, wanted func(*File) bool) ([]Outcome, e
 		if err != nil {
 			return nil, err
 		}
+		if len(outcome.Faults) > 0 && view != r {
+			r.noteMissingUse(ctx, example, outcome.Faults)
+		}
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, nil
+}
+
+// noteMissingUse adds a note to an example's faults if it would pass with the changes of the files before it.
+func (r *Rules) noteMissingUse(ctx context.Context, example *model.Body, faults Faults) {
+	var unseen []string
+	for _, file := range r.set.Files[:example.File.Index] {
+		if changesRules(file) && !example.File.Sees(file) {
+			unseen = append(unseen, file.Name)
+		}
+	}
+	if len(unseen) == 0 {
+		return
+	}
+	if whole, err := r.runExample(ctx, example); err == nil && len(whole.Faults) == 0 {
+		faults[0] = new(*faults[0])
+		faults[0].Notes = append(slices.Clip(faults[0].Notes),
+			lang.Note{Message: "an example sees only the changes of files that its own file uses, and not those of " + fault.And(unseen)})
+	}
 }
 
 // views returns a function that gives the rules as one file's examples see them.

@@ -94,13 +94,12 @@ func sameSetting(name string, a, b *Edit) string {
 
 func (l *linker) edits(def *Definition, origin *Origin) (edits []*Edit) {
 	decl, sheet := origin.Decl.(*lang.Stored), def.Stored.Sheet
-	set := func(at *Origin, name string, path []stdlib.Value, formula lang.Expr) *Body {
+	set := func(at *Origin, name string, path []stdlib.Value, formula lang.Expr) {
 		body := l.body(&Body{Origin: at, Role: RoleSetting, Name: name, Owner: def, Params: []string{""}, Formula: formula})
 		if decl.Amend {
 			body.Params[0] = "base"
 		}
 		edits = append(edits, &Edit{Origin: at, Within: origin, Path: path, Body: body, UsesBase: decl.Amend && mentionsBase(formula)})
-		return body
 	}
 	if decl.Formula != nil {
 		set(origin, def.Name, nil, decl.Formula)
