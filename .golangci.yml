@@ -6,6 +6,11 @@ linters:
   default: standard
   enable: [errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    errcheck:
+      # These record a fault, and return it only so that a hint can follow.
+      exclude-functions:
+        - (*github.com/merun-rules/merun/interp/internal/fault.List).Add
+        - (*github.com/merun-rules/merun/interp/internal/model.linker).declaredTwice
     misspell:
       locale: ""
   exclusions:
