@@ -7,13 +7,13 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/merun-rules/merun/internal/prob"
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/interp/internal/odds"
 	"github.com/merun-rules/merun/interp/internal/plan"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
-	"github.com/merun-rules/merun/stdlib/prob"
 )
 
 // When exact odds give up, the trials are as many as take a few seconds, within these bounds.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -100,24 +99,8 @@ const longestLine = 4 << 20
 
 // onLine moves places in a formula to the line of standard input that it came from.
 func onLine(err error, formula string, number int) error {
-	faults, ok := errors.AsType[interp.Faults](err)
-	if !ok {
-		return err
-	}
 	input := &lang.Source{Name: "standard input", Text: strings.Repeat("\n", number-1) + formula}
-	move := func(at *lang.Span) {
-		if at.Source != nil && at.Source.Text == formula {
-			*at = lang.Span{Source: input, Start: at.Start + number - 1, End: at.End + number - 1}
-		}
-	}
-	moved := make(interp.Faults, len(faults))
-	for i, fault := range faults {
-		moved[i] = new(*fault)
-		moved[i].Notes = slices.Clone(fault.Notes)
-		move(&moved[i].Span)
-		for j := range fault.Notes {
-			move(&moved[i].Notes[j].Span)
-		}
-	}
-	return moved
+	return render.Moved(err, formula, func(at lang.Span) lang.Span {
+		return lang.Span{Source: input, Start: at.Start + number - 1, End: at.End + number - 1}
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/chart"
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
 	"github.com/merun-rules/merun/cmd/merun/internal/vary"
 	"github.com/merun-rules/merun/interp"
 	"github.com/merun-rules/merun/stdlib"
@@ -55,7 +56,7 @@ func (c *oddsCommand) Run(ctx context.Context, a *app) error {
 	solve := c.solver(a)
 	for _, question := range questions {
 		err = sweep.Ask(session, question.Title, func() (*interp.Odds, error) { return solve(ctx, session, question.Formula) })
-		if err != nil || ctx.Err() != nil {
+		if err = render.AtGauge(err, question); err != nil || ctx.Err() != nil {
 			break
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 // Odds is a distribution. Outcomes are in ascending order, and none is impossible. In floating point,

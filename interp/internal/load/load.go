@@ -16,6 +16,7 @@ type loader struct {
 	files    afero.Fs
 	only     lang.Expr
 	known    map[location]*entry
+	bySize   map[int64][]seenFile
 	trail    []*entry // the files whose uses are being followed
 	game     string
 	order    []*File
@@ -38,7 +39,7 @@ type entry struct {
 // If one could not be read, complete is false, and names may be missing for that reason alone.
 // Given a formula, it leaves out the parts of bundled files that neither that nor the other files need.
 func Files(ctx context.Context, files afero.Fs, names []string, only lang.Expr) (loaded []*File, faults fault.List, complete bool) {
-	l := &loader{ctx: ctx, files: files, only: only, known: map[location]*entry{}, complete: true}
+	l := &loader{ctx: ctx, files: files, only: only, known: map[location]*entry{}, bySize: map[int64][]seenFile{}, complete: true}
 	paths := make([]lang.Path, len(names))
 	for i, name := range names {
 		paths[i].Text = name
@@ -92,7 +93,8 @@ func (l *loader) open(name string, from location) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if known := l.known[where.identity()]; known != nil {
+	identity := l.identity(where)
+	if known := l.known[identity]; known != nil {
 		return known, nil
 	}
 	if len(l.known) >= maxFiles {
@@ -113,7 +115,7 @@ func (l *loader) open(name string, from location) (*entry, error) {
 		return nil, err
 	}
 	opened := &entry{File: file, location: where}
-	l.known[where.identity()] = opened
+	l.known[identity] = opened
 	opened.parsing.Go(func() {
 		if file.Bundled && l.only != nil {
 			opened.sections = sectionsOf(string(data))

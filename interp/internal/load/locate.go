@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -83,12 +84,30 @@ func (l location) beside(name string) location {
 	return location{disk, filepath.Join(filepath.Dir(l.path), name)}
 }
 
-// identity is the same for two spellings of one path.
-func (l location) identity() location {
-	if whole, err := filepath.Abs(l.path); err == nil && l.shelf == disk {
-		l.path = whole
+type seenFile struct {
+	info fs.FileInfo
+	location
+}
+
+// identity is the same for two spellings of a path, and for a file reached by a link or in another letter case.
+func (l *loader) identity(where location) location {
+	if where.shelf != disk {
+		return where
 	}
-	return l
+	info, statErr := l.files.Stat(where.path)
+	if whole, err := filepath.Abs(where.path); err == nil {
+		where.path = whole
+	}
+	if statErr != nil || info.Sys() == nil {
+		return where
+	}
+	for _, seen := range l.bySize[info.Size()] {
+		if os.SameFile(info, seen.info) {
+			return seen.location
+		}
+	}
+	l.bySize[info.Size()] = append(l.bySize[info.Size()], seenFile{info, where})
+	return where
 }
 
 func (l location) read(files afero.Fs) ([]byte, error) {

@@ -57,7 +57,7 @@ func (c *compiler) callBuiltin(def *model.Definition, call *lang.Call) operand {
 	}
 	result := c.applyAt(args, places, len(def.Params), func(args []Value) Value { return m.invoke(def, args, site) })
 	if def.Builtin.Call == nil {
-		return c.noted(call, result.drawing(1))
+		return c.noted(call, result.drawing())
 	}
 	return result
 }
@@ -120,7 +120,7 @@ func (c *compiler) refusal(call *lang.Call) operand {
 			return refusal.Message
 		}
 		return nil
-	}).drawing(1)
+	}).drawing()
 }
 
 // inPairs rewrites max(a, b, c) as max(max(a, b), c) for odds, and a list given to a fold likewise, so

@@ -70,7 +70,7 @@ func (c *compiler) callUnknown(call *lang.Call) operand {
 	m, callee := c.Machine, call.Callee.Place()
 	return c.apply(c.arguments(call), func(args []Value) Value {
 		return m.callValue(m.callable(args[0], &callee), call, args[1:])
-	}).drawing(1)
+	}).drawing()
 }
 
 func (c *compiler) callEither(call *lang.Call, hidden *model.Definition) operand {
@@ -80,7 +80,7 @@ func (c *compiler) callEither(call *lang.Call, hidden *model.Definition) operand
 			return m.callValue(rule.Definition, call, args[1:])
 		}
 		return m.callValue(hidden, call, args[1:])
-	}).drawing(1)
+	}).drawing()
 }
 
 func (c *compiler) callDefinition(def *model.Definition, call *lang.Call) operand {

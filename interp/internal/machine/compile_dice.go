@@ -133,7 +133,7 @@ func (c *compiler) treat(e lang.Expr, o operand, want plan.Want, inPlace bool) o
 		rolled = c.unary(o, func(v Value) Value { return m.rollResult(v, &place) })
 	}
 	if inPlace {
-		return c.noted(e, rolled.drawing(1))
+		return c.noted(e, rolled.drawing())
 	}
 	rolled.draws = max(rolled.draws, 1)
 	return rolled
@@ -165,7 +165,7 @@ func (c *compiler) diceLiteral(e *lang.Dice) operand {
 func (c *compiler) rollOf(call *lang.Call) operand {
 	m, site, argument := c.Machine, &call.Span, call.Args[0].Value
 	if _, isSum := model.Bare(argument).(*lang.Binary); !isSum {
-		return c.unary(c.formula(argument, plan.AsIs), func(v Value) Value { return m.roll(v, site) }).drawing(1)
+		return c.unary(c.formula(argument, plan.AsIs), func(v Value) Value { return m.roll(v, site) }).drawing()
 	}
 	noting := c.noting
 	c.noting = noting && !c.isFixed(argument)

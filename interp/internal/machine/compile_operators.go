@@ -126,7 +126,7 @@ func (c *compiler) equality(e *lang.Binary) operand {
 		b = m.rollUnheld(b, a, &e.Span)
 		m.compared.left, m.compared.right = a, b
 		return holds(a, b)
-	}).drawing(1)
+	}).drawing()
 }
 
 func isNumber(e lang.Expr) bool {

@@ -49,8 +49,8 @@ func (o operand) asFlag() operand {
 	return o
 }
 
-func (o operand) drawing(draws int) operand {
-	o.draws += draws
+func (o operand) drawing() operand {
+	o.draws++
 	return o
 }
 

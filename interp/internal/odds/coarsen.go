@@ -7,7 +7,7 @@ package odds
 import (
 	"math/big"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 type term struct {

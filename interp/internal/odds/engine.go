@@ -11,11 +11,11 @@ import (
 	"errors"
 	"math"
 
+	"github.com/merun-rules/merun/internal/prob"
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 	"github.com/merun-rules/merun/stdlib/dice"
-	"github.com/merun-rules/merun/stdlib/prob"
 )
 
 // Value is any value of the language.

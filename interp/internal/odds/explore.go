@@ -4,10 +4,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/merun-rules/merun/internal/prob"
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/interp/internal/plan"
 	"github.com/merun-rules/merun/lang"
-	"github.com/merun-rules/merun/stdlib/prob"
 )
 
 // chain is the states of one call, explored breadth first.

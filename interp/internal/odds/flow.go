@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 // flow pushes probability from a chain's start to its ends, one strongly connected component at a time.

@@ -3,7 +3,7 @@ package odds
 import (
 	"slices"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 // graph holds a chain's edges in flat slices. An edge leads to a state, from 0, or to one of the

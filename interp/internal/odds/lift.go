@@ -8,7 +8,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 const prime = 1<<61 - 1

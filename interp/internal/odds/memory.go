@@ -7,9 +7,9 @@ package odds
 import (
 	"math"
 
+	"github.com/merun-rules/merun/internal/prob"
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/lang"
-	"github.com/merun-rules/merun/stdlib/prob"
 )
 
 const maxRounds = 10_000

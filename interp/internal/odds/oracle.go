@@ -4,13 +4,13 @@ import (
 	"errors"
 	"math/big"
 
+	"github.com/merun-rules/merun/internal/prob"
 	"github.com/merun-rules/merun/interp/internal/fault"
 	"github.com/merun-rules/merun/interp/internal/machine"
 	"github.com/merun-rules/merun/interp/internal/model"
 	"github.com/merun-rules/merun/interp/internal/plan"
 	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
-	"github.com/merun-rules/merun/stdlib/prob"
 )
 
 const maxNesting = 200

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/chart"
+	"github.com/merun-rules/merun/cmd/merun/internal/render"
 	"github.com/merun-rules/merun/interp"
-	"github.com/merun-rules/merun/lang"
 	"github.com/merun-rules/merun/stdlib"
 )
 
@@ -83,9 +82,7 @@ func (s *Scales) weigh(ctx context.Context, shift *Shift) (*Shift, error) {
 			return nil, ctx.Err()
 		case err == nil:
 			*odds[i] = answer
-		case errors.As(err, faults[i]):
-			*faults[i] = s.placed(*faults[i], shift.Question)
-		default:
+		case !errors.As(s.placed(err, shift.Question), faults[i]):
 			return nil, err
 		}
 	}
@@ -93,27 +90,12 @@ func (s *Scales) weigh(ctx context.Context, shift *Shift) (*Shift, error) {
 }
 
 // placed moves the faults in a gauge's formula, which was asked as loose text, to where it is written.
-func (s *Scales) placed(faults interp.Faults, q Question) (moved interp.Faults) {
+func (s *Scales) placed(err error, q Question) error {
 	at := slices.IndexFunc(s.gauges, func(gauge interp.Gauge) bool { return gauge.Title == q.Title && gauge.Formula == q.Formula })
 	if at < 0 {
-		return faults
+		return err
 	}
-	move := func(span *lang.Span) {
-		if gauge := s.gauges[at].Place; span.Source != nil && span.Source.Text == q.Formula {
-			start := gauge.Start + strings.LastIndex(gauge.Written(), q.Formula)
-			*span = lang.Span{Source: gauge.Source, Start: start + span.Start, End: start + span.End}
-		}
-	}
-	for _, fault := range faults {
-		own := *fault
-		own.Notes = slices.Clone(own.Notes)
-		move(&own.Span)
-		for i := range own.Notes {
-			move(&own.Notes[i].Span)
-		}
-		moved = append(moved, &own)
-	}
-	return moved
+	return render.AtGauge(err, s.gauges[at])
 }
 
 // Series gives the sides that have odds, for a chart.

@@ -183,25 +183,9 @@ func (p *Prompt) keepResult(ctx context.Context, typed *lang.Source, start int) 
 	const lead = "let " + lastResult + " = "
 	text := typed.Text[:start] + lead + typed.Text[start:]
 	_, err := p.Session.Exec(ctx, text)
-	faults, ok := errors.AsType[interp.Faults](err)
-	if !ok {
-		return err
-	}
-	restore := func(at *lang.Span) {
-		if at.Source != nil && at.Source.Text == text {
-			*at = lang.Span{Source: typed, Start: max(at.Start-len(lead), start), End: max(at.End-len(lead), start)}
-		}
-	}
-	restored := make(interp.Faults, len(faults))
-	for i, fault := range faults {
-		restored[i] = new(*fault)
-		restored[i].Notes = slices.Clone(fault.Notes)
-		restore(&restored[i].Span)
-		for j := range fault.Notes {
-			restore(&restored[i].Notes[j].Span)
-		}
-	}
-	return restored
+	return render.Moved(err, text, func(at lang.Span) lang.Span {
+		return lang.Span{Source: typed, Start: max(at.Start-len(lead), start), End: max(at.End-len(lead), start)}
+	})
 }
 
 func (p *Prompt) showResult(ctx context.Context) error {

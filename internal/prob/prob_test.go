@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/merun-rules/merun/stdlib/prob"
+	"github.com/merun-rules/merun/internal/prob"
 )
 
 func TestMain(m *testing.M) {
@@ -30,7 +30,7 @@ func TestArithmeticAgreesWithBigRat(t *testing.T) {
 		for range 3 {
 			den := rapid.IntRange(1, 36).Draw(t, "den")
 			num := rapid.IntRange(0, den).Draw(t, "num")
-			made = append(made, pair{prob.Ratio(num, den, exact), big.NewRat(int64(num), int64(den))})
+			made = append(made, pair{ratio(num, den, exact), big.NewRat(int64(num), int64(den))})
 		}
 		for range 10 {
 			// One side is never Zero or One, which carry no mode of their own.
@@ -75,7 +75,7 @@ func TestTinyExactChanceIsNotZero(t *testing.T) {
 func TestSumsKeepTheLeastDenominator(t *testing.T) {
 	sum := prob.Zero
 	for range 200 {
-		sum = sum.Plus(prob.Ratio(1, 1296, true)).Plus(prob.Ratio(1, 400, true))
+		sum = sum.Plus(ratio(1, 1296, true)).Plus(ratio(1, 400, true))
 	}
 	if sum.Words() != 1 {
 		t.Errorf("the denominator has grown to %d words", sum.Words())
@@ -85,7 +85,14 @@ func TestSumsKeepTheLeastDenominator(t *testing.T) {
 func TestReducedShrinksAFraction(t *testing.T) {
 	huge := new(big.Int).Lsh(big.NewInt(1), 640)
 	half := prob.BigRatio(huge, new(big.Int).Lsh(huge, 1))
-	if half.Words() < 10 || half.Reduced().Words() != 1 || prob.Ratio(1, 2, false).Words() != 0 {
+	if half.Words() < 10 || half.Reduced().Words() != 1 || ratio(1, 2, false).Words() != 0 {
 		t.Errorf("%d words reduce to %d", half.Words(), half.Reduced().Words())
 	}
+}
+
+func ratio(num, den int, exact bool) prob.P {
+	if exact {
+		return prob.BigRatio(big.NewInt(int64(num)), big.NewInt(int64(den)))
+	}
+	return prob.P{Float: float64(num) / float64(den)}
 }

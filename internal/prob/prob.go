@@ -7,8 +7,8 @@ package prob
 
 import "math/big"
 
-// P is a probability. It is exact if it comes from BigRatio, from Ratio with exact set, or from arithmetic
-// on such a value. Zero and One suit both kinds.
+// P is a probability. It is exact if it comes from BigRatio, or from arithmetic on such a value.
+// Zero and One suit both kinds.
 type P struct {
 	Float float64   // always set, though a tiny exact value underflows to 0
 	Exact *Fraction // nil in floating point
@@ -22,15 +22,6 @@ var (
 	Zero = P{}
 	One  = P{Float: 1}
 )
-
-// Ratio returns num/den.
-func Ratio(num, den int, exact bool) P {
-	p := P{Float: float64(num) / float64(den)}
-	if exact {
-		p.Exact = &Fraction{big.NewInt(int64(num)), big.NewInt(int64(den))}
-	}
-	return p
-}
 
 // BigRatio returns num/den, exactly. It keeps both numbers, which must not change afterwards.
 func BigRatio(num, den *big.Int) P {
