@@ -3,6 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/merun-rules/merun/cmd/merun/internal/render"
@@ -11,7 +14,7 @@ import (
 )
 
 type sheetCommand struct {
-	Formula words  `arg:"" help:"A stored sheet's name, or any formula that gives a sheet."`
+	Formula words  `arg:"" optional:"" help:"A stored sheet's name, any formula that gives a sheet, or a file of stored sheets."`
 	Create  bool   `help:"Print it as a create block to save."`
 	Name    string `placeholder:"NAME" help:"The name to show it or store it under."`
 }
@@ -19,6 +22,7 @@ type sheetCommand struct {
 func (sheetCommand) Help() string {
 	return `The exit status is 1 if the sheet breaks a requirement. For example:
 
+    merun sheet party.mer
     merun sheet -r party.mer Beregond
     merun sheet -r party.mer --create --name Bergil 'Beregond with {SIZ: 8}' >> party.mer`
 }
@@ -31,11 +35,48 @@ func (c *sheetCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 	}
+	if formula := c.Formula.String(); formula == "" || strings.EqualFold(filepath.Ext(formula), ".mer") {
+		return c.showFile(ctx, a)
+	}
 	rules, err := a.loadFor(ctx, c.Formula)
 	if err != nil {
 		return err
 	}
-	sheet, err := a.session(rules, interp.Options{}).Sheet(ctx, c.Formula.String())
+	return c.show(ctx, a, rules, c.Formula.String())
+}
+
+// showFile shows every sheet that is stored in the last file named.
+func (c *sheetCommand) showFile(ctx context.Context, a *app) error {
+	rules, err := a.loadSome(ctx, c.Formula...)
+	if err != nil {
+		return err
+	}
+	files := rules.Files()
+	last := files[len(files)-1]
+	stored := slices.DeleteFunc(slices.Clone(rules.Declarations()), func(d *interp.Declaration) bool {
+		return d.Kind != "stored" || d.File != last || d.Private
+	})
+	if len(stored) == 0 || len(stored) > 1 && c.Name != "" {
+		return &usageError{"say which sheet to show", "merun list shows the stored ones"}
+	}
+	var failed error
+	for i, d := range stored {
+		if i > 0 && !a.JSON {
+			a.out.Println("")
+		}
+		if err := c.show(ctx, a, rules, d.Name); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			if failed = errReported; !errors.Is(err, errReported) {
+				a.report(err)
+			}
+		}
+	}
+	return failed
+}
+
+func (c *sheetCommand) show(ctx context.Context, a *app, rules *interp.Rules, formula string) error {
+	sheet, err := a.session(rules, interp.Options{}).Sheet(ctx, formula)
 	if err != nil {
 		return err
 	}
