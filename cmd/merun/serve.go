@@ -70,8 +70,8 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		go openInBrowser(a, address)
 	}
 	select {
-	case <-ended:
-		return faultf("the workbench can no longer be reached at %s", address)
+	case err := <-ended:
+		return faultf("the workbench can no longer be reached at %s: %s", address, reason(err))
 	case <-ctx.Done():
 		// A save that is under way gets time to finish.
 		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)

@@ -6,6 +6,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -76,8 +77,11 @@ func (w *Watcher) wait(ctx context.Context) (saved string, err error) {
 			return "", err
 		case <-settled:
 			return saved, nil
-		case <-w.events.Errors: // events were lost, and any of them may have been a save
-			saved, settled = "a file", time.After(quiet)
+		case err := <-w.events.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				return "", err
+			}
+			saved, settled = "a file", time.After(quiet) // any of the lost events may have been a save
 		case event := <-w.events.Events:
 			if name := w.concerns(event.Name); name != "" && event.Op != fsnotify.Chmod {
 				saved, settled = name, time.After(quiet)

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -30,7 +31,10 @@ func (s *Server) events(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 			return
 		case <-watcher.Events:
-		case <-watcher.Errors: // events were lost
+		case err := <-watcher.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				return // the page asks again, and gets a new watcher
+			}
 		case <-settled:
 			if settled = nil; !s.announce(w, r, watcher) {
 				return
