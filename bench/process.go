@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"os"
 	"os/exec"
@@ -46,7 +47,7 @@ func once(c command, limit time.Duration) (seconds float64, finished bool) {
 	process.Env = []string{}
 	start := time.Now()
 	if err := process.Run(); err != nil && ctx.Err() == nil {
-		log.Fatal(c, ": ", err)
+		check(fmt.Errorf("%s: %w", c, err))
 	}
 	return time.Since(start).Seconds(), ctx.Err() == nil
 }
