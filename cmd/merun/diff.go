@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 )
 
 type diffCommand struct {
-	File     string   `arg:"" help:"The house rule."`
+	File     string   `arg:"" help:"The house rule, or a mod's folder."`
 	Formulas []string `arg:"" optional:"" name:"formula" help:"Formulas whose odds to compare, beside the gauges."`
 	oddsFlags
 	Markdown bool `help:"Print Markdown, for a forum post or a wiki."`
@@ -39,19 +40,43 @@ func (c *diffCommand) Run(ctx context.Context, a *app) error {
 	return c.repeat(ctx, a, c.compare)
 }
 
+// named gives the file, or those under the folder.
+func (c *diffCommand) named() ([]string, error) {
+	if info, err := os.Stat(c.File); err == nil && info.IsDir() {
+		paths, faults := ruleFiles([]string{c.File})
+		if len(faults) > 0 {
+			return nil, faults
+		}
+		if len(paths) == 0 {
+			return nil, faultf("there is no .mer file in %s", c.File)
+		}
+		return paths, nil
+	}
+	return []string{c.File}, nil
+}
+
 func (c *diffCommand) load(ctx context.Context, a *app) (before, after *interp.Rules, err error) {
-	if after, err = a.load(ctx, c.File); err != nil {
-		return nil, nil, err
-	}
-	at := slices.IndexFunc(after.Files(), func(file *interp.File) bool { return !file.Bundled && isNamed(file, c.File) })
-	if at < 0 {
-		return nil, nil, &usageError{c.File + " is bundled, and diff needs a file that changes it", "for example: merun diff house.mer"}
-	}
-	files, err := a.files(c.File)
+	named, err := c.named()
 	if err != nil {
 		return nil, nil, err
 	}
-	before, alsoOut, err := diff.Before(ctx, files, after, after.Files()[at])
+	if after, err = a.load(ctx, named...); err != nil {
+		return nil, nil, err
+	}
+	var mod []*interp.File
+	for _, whole := range after.Files() {
+		if !whole.Bundled && slices.ContainsFunc(named, func(name string) bool { return isNamed(whole, name) }) {
+			mod = append(mod, slices.DeleteFunc(slices.Clone(after.Files()), func(file *interp.File) bool { return !isPart(file, whole) })...)
+		}
+	}
+	if len(mod) == 0 {
+		return nil, nil, &usageError{c.File + " is bundled, and diff needs a file that changes it", "for example: merun diff house.mer"}
+	}
+	files, err := a.files(named...)
+	if err != nil {
+		return nil, nil, err
+	}
+	before, alsoOut, err := diff.Before(ctx, files, after, mod...)
 	if len(alsoOut) > 0 {
 		a.remark("these need %s, so their changes count as its own: %s", c.File, strings.Join(alsoOut, ", "))
 	}
@@ -66,6 +91,9 @@ func (c *diffCommand) compare(ctx context.Context, a *app) error {
 	report, err := diff.Compare(ctx, before, after)
 	if err != nil {
 		return err
+	}
+	if others := diff.Changers(before); len(report.Changes) == 0 && len(others) > 0 {
+		a.remark("these are in force on both sides, so diff them or their folder to see their changes: %s", strings.Join(others, ", "))
 	}
 	scales := diff.NewScales(before, after, a.options(interp.Options{}))
 	defer scales.Close()

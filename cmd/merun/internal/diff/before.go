@@ -11,16 +11,19 @@ import (
 	"github.com/merun-rules/merun/lang"
 )
 
-// Before loads the rules of after without one file, and without those that use it. Files that cannot load
-// without it, such as two whose conflict it settles, are left out as well. It names those others.
-func Before(ctx context.Context, files afero.Fs, after *interp.Rules, file *interp.File) (before *interp.Rules, alsoOut []string, err error) {
-	out := map[string]bool{file.Name: true}
+// Before loads the rules of after without a mod's files, and without those that use them. Files that cannot
+// load without them, such as two whose conflict the mod settles, are left out as well. It names those others.
+func Before(ctx context.Context, files afero.Fs, after *interp.Rules, mod ...*interp.File) (before *interp.Rules, alsoOut []string, err error) {
+	out := map[string]bool{}
+	for _, file := range mod {
+		out[file.Name] = true
+	}
 	for {
 		var names []string
 		alsoOut = nil
 		for _, other := range after.Files() {
 			switch {
-			case other == file:
+			case slices.Contains(mod, other):
 			case other.Bundled && other.Game != "":
 				names = append(names, other.Game)
 			case other.Bundled:
@@ -36,6 +39,19 @@ func Before(ctx context.Context, files afero.Fs, after *interp.Rules, file *inte
 			return before, alsoOut, err
 		}
 	}
+}
+
+// Changers names the files whose house rules are in force.
+func Changers(rules *interp.Rules) (names []string) {
+	for _, d := range rules.Declarations() {
+		for _, version := range d.History {
+			if !version.File.Bundled && version.File != d.File {
+				names = append(names, version.File.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // blame marks the files that faults lie in, and reports whether any is new.
