@@ -16,7 +16,7 @@ type rollCommand struct {
 }
 
 func (rollCommand) Help() string {
-	return `The last line is the result. For example:
+	return `The result comes last. For example:
 
     merun roll 4d6kh3
     merun roll -r game.mer --dice 6,5,2 'fall(Beregond, 9)'`
@@ -84,6 +84,6 @@ func (c *rollCommand) Run(ctx context.Context, a *app) error {
 		played.Value = render.ValueAsJSON(value)
 		return a.printJSON(played)
 	}
-	a.out.Println(a.out.Bold(render.Value(value)))
+	a.out.Print(render.Rolled(a.out.Style, value))
 	return nil
 }

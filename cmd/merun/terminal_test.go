@@ -45,6 +45,17 @@ func TestColourOnATerminal(t *testing.T) {
 	}
 }
 
+func TestRollLaysOutALongRecordOnATerminal(t *testing.T) {
+	const formula = `{"field {n}": n for n in 1..12}`
+	command, screen := onTerminal(t, []string{"NO_COLOR=1"}, "roll", formula)
+	if shown, err := readScreen(screen), command.Wait(); err != nil || !regexp.MustCompile(`(?m)^  field 2 +2\b`).MatchString(shown) {
+		t.Errorf("%v:\n%s", err, shown)
+	}
+	if piped, err := exec.CommandContext(t.Context(), "merun", "roll", formula).Output(); err != nil || strings.Count(string(piped), "\n") != 1 {
+		t.Errorf("through a pipe, %v:\n%s", err, piped)
+	}
+}
+
 func TestCtrlCGivesTheSimulationSoFar(t *testing.T) {
 	command, screen := onTerminal(t, []string{"NO_COLOR=1"}, "odds", "d2", "--simulate", "2000000000")
 	reader := bufio.NewReader(screen)

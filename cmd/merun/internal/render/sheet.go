@@ -59,6 +59,20 @@ func Sheet(style terminal.Style, sheet *interp.Sheet) string {
 	return strings.Join(blocks, "\n")
 }
 
+// Rolled shows the result of a roll. On a terminal, a record that is too long for a line reads as a sheet does.
+func Rolled(style terminal.Style, v stdlib.Value) string {
+	record, isRecord := v.(*stdlib.Record)
+	if line := Value(v); !isRecord || !style.Interactive || terminal.Width(line) <= style.Width {
+		return style.Bold(line) + "\n"
+	}
+	page := page{style: style}
+	for i, key := range record.Keys() {
+		page.add(terminal.Visible(key), record.Values()[i])
+	}
+	page.endBlock()
+	return "\n" + strings.Join(page.blocks, "\n")
+}
+
 // HouseLegend explains HouseMark.
 func HouseLegend(style terminal.Style) string { return style.Marked(HouseMark+" house rule") + "\n" }
 

@@ -89,7 +89,7 @@ func (p *Prompt) roll(ctx context.Context, formula string) error {
 	p.throws = mostThrows
 	value, err := p.Session.Roll(ctx, formula)
 	if err == nil {
-		p.Out.Println(p.Out.Bold(render.Value(value)))
+		p.Out.Print(render.Rolled(p.Out.Style, value))
 	}
 	return err
 }
