@@ -73,7 +73,8 @@ func checkEncoding(span Span) *Diagnostic {
 		return &Diagnostic{Span: Span{span.Source, span.Start + offset, span.Start + offset}, Message: message, Hint: hint}
 	}
 	switch {
-	case prefixLength(text, "\xFF\xFE", "\xFE\xFF") > 0 || len(text) >= 4 && (text[0]|text[2] == 0 || text[1]|text[3] == 0):
+	case prefixLength(text, "\xFF\xFE", "\xFE\xFF") > 0 || strings.Contains(text, "\n\x00") ||
+		len(text) >= 4 && text[0] != '#' && (text[0]|text[2] == 0 || text[1]|text[3] == 0):
 		return at(0, "this file is saved as UTF-16, and must be UTF-8", "save it again, choosing UTF-8 as the encoding")
 	case strings.HasPrefix(text, `{\rtf`):
 		return at(0, "this file is saved as rich text, and must be plain text", "save it again as plain text")

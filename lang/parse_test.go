@@ -92,6 +92,7 @@ func TestOneMessageNamesTheCause(t *testing.T) {
 		{"\xFF\xFEr\x00u\x00", "UTF-16"},
 		{`{\rtf1\ansi rule a = 1\par}`, "rich text"},
 		{"r\x00u\x00l\x00e\x00", "UTF-16"},
+		{"#\x00a\x00\n\x00r\x00", "UTF-16"},
 		{"rule \xC9owyn = 1\nrule \xC9omer = 2", "not saved as UTF-8"},
 		{"# a\rrule a = 1\r", "CR alone"},
 		{rule("1 \x1b[31m"), "U+001B"},
