@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -39,6 +40,9 @@ func scan(span Span, withRows bool) []token {
 				depth--
 			}
 			t.start, t.end, t.newline = int32(at), int32(at+size), newline
+			if len(tokens) == cap(tokens) {
+				tokens = slices.Grow(tokens, len(tokens)) // append's small steps would copy a long file's tokens five times
+			}
 			tokens, newline = append(tokens, t), false
 		}
 		at += size
