@@ -30,19 +30,28 @@ func loader(texts ...string) func() *interp.Rules {
 	}
 }
 
-// timed gives the median of three Go benchmarks of some work.
+// benchmark gives the seconds that some work takes once.
+func benchmark(work func(i int)) float64 {
+	runtime.GC()
+	result := testing.Benchmark(func(b *testing.B) {
+		for i := range b.N {
+			work(i)
+		}
+	})
+	return result.T.Seconds() / float64(result.N)
+}
+
 func timed(work func(i int)) figure {
-	var rounds []float64
-	for range 3 {
-		runtime.GC()
-		result := testing.Benchmark(func(b *testing.B) {
-			for i := range b.N {
-				work(i)
-			}
-		})
-		rounds = append(rounds, result.T.Seconds()/float64(result.N))
+	return figure{amount: median([]float64{benchmark(work), benchmark(work), benchmark(work)})}
+}
+
+// timedInTurn alternates its rounds, so that a slow spell of the machine falls on both sides.
+func timedInTurn(ours, theirs func(i int)) (figure, figure) {
+	var a, b []float64
+	for range 5 {
+		a, b = append(a, benchmark(ours)), append(b, benchmark(theirs))
 	}
-	return figure{amount: median(rounds)}
+	return figure{amount: median(a)}, figure{amount: median(b)}
 }
 
 func caller(text, name string) func(args ...interp.Value) interp.Value {
@@ -111,14 +120,14 @@ func embeddedRows() []row {
 			if a, b := stdlib.Text(ours(9, 13, 4)), theirs(starlark.MakeInt(9), starlark.MakeInt(13), starlark.MakeInt(4)).String(); a != b {
 				log.Fatalf("merun gives %s and starlark %s", a, b)
 			}
-			return timed(func(i int) { ours(i%100, 13, 4) }),
-				timed(func(i int) { theirs(starlark.MakeInt(i%100), starlark.MakeInt(13), starlark.MakeInt(4)) })
+			return timedInTurn(func(i int) { ours(i%100, 13, 4) },
+				func(i int) { theirs(starlark.MakeInt(i%100), starlark.MakeInt(13), starlark.MakeInt(4)) })
 		}},
 		{"rolling the fight `first_wins(100, 120)`", "starlark-go", 1.5, func() (figure, figure) {
 			text, err := os.ReadFile("fights.mer")
 			check(err)
 			ours, theirs := caller(string(text), "first_wins"), starlarkCaller("first_wins")
-			return timed(func(int) { ours(100, 120) }), timed(func(int) { theirs(starlark.MakeInt(100), starlark.MakeInt(120)) })
+			return timedInTurn(func(int) { ours(100, 120) }, func(int) { theirs(starlark.MakeInt(100), starlark.MakeInt(120)) })
 		}},
 		{"changing one input of a 30-field sheet and reading all", "publicodes", 0.01, sheet(0)},
 		{"changing that sheet beside 5,000 other rules", "publicodes", 0.01, sheet(5000)},

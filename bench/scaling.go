@@ -54,7 +54,7 @@ func scalingRows() (rows []row) {
 		rows = append(rows,
 			row{"time to load " + g.large, g.small, 12, func() (figure, figure) {
 				large, small := g.load(10), g.load(1)
-				return timed(func(int) { large() }), timed(func(int) { small() })
+				return timedInTurn(func(int) { large() }, func(int) { small() })
 			}},
 			row{"memory for " + g.large, g.small, 12, func() (figure, figure) { return held(g.load(10)), held(g.load(1)) }})
 	}
@@ -65,13 +65,13 @@ func scalingRows() (rows []row) {
 
 // lookUps asks for a thousand keys, spread over the whole table in a scrambled order.
 func lookUps(kind string, table func(rows int) string, key func(row int) interp.Value) row {
-	measure := func(rows int) figure {
+	lookUp := func(rows int) func(int) {
 		const prime = 7919
 		look, keys := caller(table(rows), "things"), make([]interp.Value, 1000)
 		for i := range keys {
 			keys[i] = key(i * prime % rows)
 		}
-		return timed(func(i int) { look(keys[i%len(keys)]) })
+		return func(i int) { look(keys[i%len(keys)]) }
 	}
-	return row{"a look-up by " + kind + " in 100,000 rows", "100 rows", 3, func() (figure, figure) { return measure(100_000), measure(100) }}
+	return row{"a look-up by " + kind + " in 100,000 rows", "100 rows", 3, func() (figure, figure) { return timedInTurn(lookUp(100_000), lookUp(100)) }}
 }
