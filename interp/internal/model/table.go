@@ -126,17 +126,20 @@ type group struct {
 
 func (t *Table) index() {
 	t.spelled, t.groups = map[string]*Row{}, map[string]*group{}
+	var inOrder []*group // a large table is far quicker to walk in the order of its rows than of a map
 	for _, row := range t.Rows {
 		if text, ok := row.Keys[0].Value.(stdlib.Key); ok && t.Keys == 1 {
 			t.spelled[string(text)] = row
 		}
 		name := familyOf(row.Keys)
-		if t.groups[name] == nil {
-			t.groups[name] = &group{along: max(slices.IndexFunc(row.Keys, func(k Key) bool { return k.Scale != Unscaled }), 0)}
+		g := t.groups[name]
+		if g == nil {
+			g = &group{along: max(slices.IndexFunc(row.Keys, func(k Key) bool { return k.Scale != Unscaled }), 0)}
+			t.groups[name], inOrder = g, append(inOrder, g)
 		}
-		t.groups[name].rows = append(t.groups[name].rows, row)
+		g.rows = append(g.rows, row)
 	}
-	for _, g := range t.groups {
+	for _, g := range inOrder {
 		slices.SortStableFunc(g.rows, func(a, b *Row) int { return cmp.Compare(a.Keys[g.along].Low, b.Keys[g.along].Low) })
 		reach := math.Inf(-1)
 		for _, row := range g.rows {
