@@ -52,11 +52,13 @@ func once(c command, limit time.Duration) (seconds float64, finished bool) {
 	return time.Since(start).Seconds(), ctx.Err() == nil
 }
 
-// side runs two commands in turn, for about three seconds and at least five times, and gives their medians.
-func side(ours, theirs command) func() (figure, figure) {
+func side(ours, theirs command) func() (figure, figure) { return sideFor(3*time.Second, ours, theirs) }
+
+// sideFor runs two commands in turn, at least five times, and gives their medians.
+func sideFor(span time.Duration, ours, theirs command) func() (figure, figure) {
 	return func() (figure, figure) {
 		var a, b []float64
-		for start := time.Now(); len(a) < 5 || time.Since(start) < 3*time.Second; {
+		for start := time.Now(); len(a) < 5 || time.Since(start) < span; {
 			mine, _ := once(ours, time.Hour)
 			peer, finished := once(theirs, cutOff)
 			if a, b = append(a, mine), append(b, peer); !finished {
@@ -97,7 +99,8 @@ func processRows(merun, scratch string) []row {
 			seconds, _ := once(command{"env", "GOMAXPROCS=1", merun, "odds", "--simulate", strconv.Itoa(rolls), "4d6kh3"}, time.Hour)
 			return figure{amount: seconds / rolls}, peer("dice")
 		}},
-		row{"simulating 100,000 fights on two cores", "one core", 1 / 1.7, side(
+		// A shared machine's cores change speed for seconds at a time, which a short span would mistake for scaling.
+		row{"simulating 100,000 fights on two cores", "one core", 1 / 1.7, sideFor(time.Minute,
 			append(command{"env", "GOMAXPROCS=2"}, simulated...), append(command{"env", "GOMAXPROCS=1"}, simulated...))},
 		row{"odds of d6's `duel(Gimli, Boromir)`", "`duel.py 100 120`", 20, side(command{merun, "odds", "-r", "d6", "duel(Gimli, Boromir)"}, duel)},
 		row{"2,000 skirmish battles of five against five", "`duel.py 100 120`", 100, side(
